@@ -1,0 +1,1 @@
+"""The control basis: a controller is a potential, a signal and an effector."""

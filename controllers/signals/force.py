@@ -1,0 +1,89 @@
+"""Signals from the fingertips."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from controllers.robot import GRIPPER
+from controllers.senses import Senses
+from controllers.signals.base import Absent, Measurement, Signal, numbers, selector
+from controllers.signals.hand import LIFT
+
+ALOFT = 0.85  # share of a full lift from which an object counts as carried
+STEADY_TIME = 0.4  # s that a load must stay the same, since a slipping one changes
+STEADY_OPENING = 0.0005  # m
+HEAVIEST_LEAN = 1.0  # N pushing up on the hand that shows its load to rest on something
+
+
+@dataclass(frozen=True)
+class GripForce(Signal):
+    """The force on the pads. The reference is in newtons, by default the gripper's firm grip."""
+
+    environmental = True
+    effector = "gripper"
+    tolerance = 3.0
+    speed = 200.0
+    unit = ("N", 1.0)
+
+    def aim(self, senses: Senses, reference: Any) -> Any:
+        force = senses.body.gripper.force if reference is None else reference
+        return numbers(force, (1,), "a force in newtons")
+
+    def measure(self, senses: Senses, reference: Any) -> Measurement | Absent:
+        if not senses.gripping:
+            return Absent("the fingers feel nothing between them")
+        jacobian = -senses.body.gripper.stiffness * selector(senses, GRIPPER)
+        return Measurement(sum(senses.reading.fingertips) / 2 - reference, jacobian)
+
+
+@dataclass
+class _Steadiness:
+    force: Any
+    opening: float
+    since: float
+
+
+@dataclass(frozen=True)
+class Load(GripForce):
+    """The grip on something that hangs, steady, from the raised hand: a lift confirmed by touch."""
+
+    def aim(self, senses: Senses, reference: Any) -> _Steadiness:
+        return _Steadiness(super().aim(senses, reference), senses.reading.opening, senses.time)
+
+    def measure(self, senses: Senses, reference: _Steadiness) -> Measurement | Absent:
+        grip = super().measure(senses, reference.force)
+        if isinstance(grip, Absent):
+            return grip
+        height = senses.hand_position[2] - senses.body.table_height - senses.overhang
+        if height < ALOFT * LIFT or senses.reading.contact[2] > HEAVIEST_LEAN:
+            return Absent("what the fingers hold is not clear of the table")
+        if abs(senses.reading.opening - reference.opening) > STEADY_OPENING:
+            reference.opening, reference.since = senses.reading.opening, senses.time
+        settling = senses.time - reference.since < STEADY_TIME
+        return Measurement(grip.value, grip.jacobian, provisional=settling)
+
+
+@dataclass(frozen=True)
+class Support(Signal):
+    """The upward force on a gripped object from what it rests on, in newtons (by default 6)."""
+
+    environmental = True
+    effector = "arm"
+    tolerance = 5.5
+    speed = 400.0
+    unit = ("N", 1.0)
+    stiffness = 20000.0  # N/m, roughly, of the pads in shear; feedback makes up the rest
+
+    def aim(self, senses: Senses, reference: Any) -> Any:
+        return numbers(6.0 if reference is None else reference, (1,), "a force in newtons")
+
+    def measure(self, senses: Senses, reference: Any) -> Measurement | Absent:
+        if not senses.gripping:
+            return Absent("the hand is empty")
+        if senses.reading.contact[2] < HEAVIEST_LEAN / 2:
+            return Absent("nothing supports what the hand holds")
+        # The other five rows keep the hand from sliding or tipping as it presses.
+        value = np.zeros(6)
+        value[2] = senses.reading.contact[2] - reference[0]
+        return Measurement(value, -self.stiffness * senses.hand[1])
