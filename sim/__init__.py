@@ -1,0 +1,1 @@
+"""The PyBullet world: scenes, the robot, objects, events and the referee."""

@@ -1,0 +1,55 @@
+"""PyBullet, one client at a time, and kept from writing on the terminal."""
+
+import ctypes
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
+
+from controllers.errors import SearchtrackError
+
+_C_LIBRARY = ctypes.CDLL("ucrtbase" if os.name == "nt" else None)
+
+
+@contextmanager
+def silenced() -> Iterator[None]:
+    """Discard what C code prints. PyBullet's warnings would otherwise corrupt `--json` output."""
+    saved = [os.dup(stream) for stream in (1, 2)]
+    with open(os.devnull, "w") as nowhere:
+        for stream in (1, 2):
+            os.dup2(nowhere.fileno(), stream)
+    try:
+        yield
+    finally:
+        _C_LIBRARY.fflush(None)
+        for stream, original in zip((1, 2), saved, strict=True):
+            os.dup2(original, stream)
+            os.close(original)
+
+
+with silenced():
+    import pybullet
+
+
+class Bullet:
+    """The `pybullet` module with its functions bound to one physics client."""
+
+    def __init__(self, gui: bool = False) -> None:
+        needs_display = gui and os.name == "posix" and os.uname().sysname == "Linux"
+        if needs_display and not os.environ.get("DISPLAY"):
+            raise SearchtrackError("--gui needs a display, and DISPLAY is not set")
+        with silenced():
+            self._client = pybullet.connect(pybullet.GUI if gui else pybullet.DIRECT)
+
+    def __getattr__(self, name: str) -> Any:
+        member = getattr(pybullet, name)
+        if callable(member) and name != "error":
+            member = partial(member, physicsClientId=self._client)
+        setattr(self, name, member)
+        return member
+
+    def close(self) -> None:
+        if self.isConnected():
+            with silenced():
+                self.disconnect()

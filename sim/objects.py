@@ -1,0 +1,111 @@
+"""One object in the physics, and the truth about where it is."""
+
+import math
+from pathlib import Path
+
+import numpy as np
+
+from controllers.errors import SearchtrackError
+from controllers.geometry import Array
+from sim.bullet import Bullet
+from sim.scene import Pose, SceneObject
+from sim.sources import locate
+from sim.urdf import load_urdf, read_urdf
+
+SIZES = (0.003, 1.0)  # m: the least and greatest extent of an object
+Quaternion = tuple[float, ...]
+
+
+class Thing:
+    def __init__(self, bullet: Bullet, table: int, spec: SceneObject, folder: Path) -> None:
+        self._bullet, self._table, self.spec = bullet, table, spec
+        path = locate(spec.source, folder, "object")
+        self.id = load_urdf(
+            bullet,
+            read_urdf(path),
+            path,
+            globalScaling=spec.scale,
+            useFixedBase=spec.fixed or spec.orbit is not None,
+        )
+        self._links = range(-1, bullet.getNumJoints(self.id))
+        if not any(bullet.getCollisionShapeData(self.id, link) for link in self._links):
+            raise SearchtrackError(f"{path} has no <collision> shape, so nothing can touch it")
+        size = float(np.ptp(self.bounds(), axis=0).max())
+        if not SIZES[0] <= size <= SIZES[1]:
+            raise SearchtrackError(
+                f"{path} is {size:.3g} m across, outside {SIZES[0]} to {SIZES[1]} m; "
+                "set the scale key (scale = 0.001 for a mesh in millimetres)"
+            )
+        self._set_dynamics()
+        self.rest_on(bullet.getBasePositionAndOrientation(self.id)[1])
+
+    def rest_on(self, orientation: Quaternion) -> None:
+        """Choose the way up in which it is placed."""
+        self._move((0.0, 0.0, 2.0), orientation)
+        self._resting = orientation
+        x, y, _ = self.centre
+        self._origin = (-x, -y, 2.0 - self.height)  # of the base, from the middle of its footprint
+
+    def place(self, pose: Pose, height: float = 0.0) -> None:
+        """Stand it still, with the middle of its footprint at a pose."""
+        turn = self._bullet.getQuaternionFromEuler((0, 0, math.radians(pose.yaw)))
+        self._move(
+            *self._bullet.multiplyTransforms(
+                (pose.x, pose.y, height), turn, self._origin, self._resting
+            )
+        )
+
+    def bounds(self) -> Array:
+        """The low and high corners of a box round it."""
+        boxes = np.array(
+            [
+                self._bullet.getAABB(self.id, link)
+                for link in self._links
+                if self._bullet.getCollisionShapeData(self.id, link)
+            ]
+        )
+        return np.array([boxes[:, 0].min(axis=0), boxes[:, 1].max(axis=0)])
+
+    @property
+    def centre(self) -> Array:
+        return self.bounds().mean(axis=0)
+
+    @property
+    def orientation(self) -> Quaternion:
+        return tuple(self._bullet.getBasePositionAndOrientation(self.id)[1])
+
+    @property
+    def height(self) -> float:
+        """Of its lowest point above the table."""
+        return self.distance_to(self._table, within=100.0)
+
+    @property
+    def speed(self) -> float:
+        linear, angular = self._bullet.getBaseVelocity(self.id)
+        return math.hypot(*linear) + 0.03 * math.hypot(*angular)
+
+    def distance_to(self, body: int, within: float) -> float:
+        """The gap to another body, negative where they overlap, and at most `within`."""
+        points = self._bullet.getClosestPoints(self.id, body, within)
+        return float(min((point[8] for point in points), default=within))
+
+    def under(self, point: Array) -> bool:
+        """Whether it is the first thing between the table and a point."""
+        x, y, _ = point
+        return bool(self._bullet.rayTest((x, y, -0.0005), point.tolist())[0][0] == self.id)
+
+    def touching(self) -> set[tuple[int, int]]:
+        """The bodies and links that press on it."""
+        return {(p[2], p[4]) for p in self._bullet.getContactPoints(self.id) if p[9] > 0}
+
+    def _move(self, position: tuple[float, ...], orientation: Quaternion) -> None:
+        self._bullet.resetBasePositionAndOrientation(self.id, position, orientation)
+
+    def _set_dynamics(self) -> None:
+        bullet, spec = self._bullet, self.spec
+        masses = [bullet.getDynamicsInfo(self.id, link)[0] for link in self._links]
+        for link, mass in zip(self._links, masses, strict=True):
+            if spec.mass is not None and mass > 0:
+                bullet.changeDynamics(self.id, link, mass=mass * spec.mass / sum(masses))
+            if spec.friction is not None:
+                bullet.changeDynamics(self.id, link, lateralFriction=spec.friction)

@@ -1,0 +1,195 @@
+"""The simulated `Robot`, built from a robot file. It tells nothing that sensors could not."""
+
+import math
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+
+from controllers.errors import SearchtrackError, choose
+from controllers.files import read_file
+from controllers.frame import Frame
+from controllers.geometry import Array
+from controllers.head import Head
+from controllers.robot import ARM, GRIPPER, HEAD, Body, Gripper, Reading
+from sim.bullet import Bullet
+from sim.camera import SimulatedCamera
+from sim.gripper import SimulatedGripper
+from sim.robot_file import HeadSection, RobotFile
+from sim.scene import Camera
+from sim.sources import locate
+from sim.urdf import draw_collision_shapes, load_urdf, read_urdf
+
+PERIOD = 1 / 30  # s per tick
+PAD_RADIUS = 0.01  # m: the lever of a soft pad's resistance to twisting
+FULL_TURN = 2 * math.pi  # the range given to a joint that has no limits
+
+
+class SimulatedRobot:
+    """`advance` runs the world for one period, once the motors have their commands."""
+
+    def __init__(
+        self,
+        bullet: Bullet,
+        path: Path,
+        camera: Camera,
+        rng: np.random.Generator,
+        advance: Callable[[], None],
+    ) -> None:
+        spec = read_file(path, RobotFile)
+        self._bullet, self._advance, self._ticks = bullet, advance, 0
+        try:
+            self._load(spec, locate(spec.urdf, path.parent, "URDF"))
+            self.body = self._describe(spec)
+        except SearchtrackError as error:
+            raise SearchtrackError(f"{path}: {error}") from None
+        self._camera = SimulatedCamera(bullet, self.body.head, self.id, camera, rng)
+        self.present(self.body.home)
+
+    @property
+    def time(self) -> float:
+        return self._ticks * PERIOD
+
+    def read(self) -> Reading:
+        fingertips, contact = [0.0, 0.0], np.zeros(3)
+        for point in self._bullet.getContactPoints(self.id):
+            link, (normal, _, pressure, shear, along, other_shear, across) = point[3], point[7:]
+            if pressure > 0 and link >= 0:
+                contact += np.array([pressure, shear, other_shear]) @ (normal, along, across)
+                if link in self.pads:
+                    closing = self._hand_pose()[:3, 1]
+                    fingertips[self.pads.index(link)] += pressure * abs(float(closing @ normal))
+        opening = self._gripper.opening(self._fingers)
+        pads = (fingertips[0], fingertips[1])
+        return Reading(self.time, self._positions.copy(), opening, pads, contact)
+
+    def hand(self) -> tuple[Array, Array]:
+        positions = self._movable_positions.tolist()  # an array would crash PyBullet
+        rest = [0.0] * len(positions)
+        linear, angular = self._bullet.calculateJacobian(
+            self.id, self._tool, self._tool_in_link[:3, 3].tolist(), positions, rest, rest
+        )
+        in_base = np.array([linear, angular])[:, :, self._arm]
+        return self._hand_pose(), (self._base_to_world @ in_base).reshape(6, -1)
+
+    def frame(self, field: float) -> Frame | None:
+        pose = self.body.head.camera_to_world(*self._positions[HEAD])
+        return self._camera.frame(self.time, pose, field)
+
+    def move(self, velocities: Array) -> None:
+        body = self.body
+        velocities = np.clip(velocities, -body.speed, body.speed)
+        # The head and the drive touch nothing, so they are ideal servos outside the physics.
+        self._positions = np.clip(self._positions + velocities * PERIOD, body.lower, body.upper)
+        self._command(velocities[ARM])
+        self._ticks += 1
+        self._advance()
+        self._read_joints()
+
+    def present(self, positions: Array) -> None:
+        """Put the joints somewhere before a run starts."""
+        self._positions = positions.copy()
+        for column, position in zip(self._arm, positions[ARM], strict=True):
+            self._bullet.resetJointState(self.id, self._movable[column], position)
+        self._read_joints()
+        self._command(np.zeros(len(self._arm)))
+
+    def _command(self, arm: Array) -> None:
+        rates, efforts = self._gripper.motors(self._positions[GRIPPER], self._fingers, PERIOD)
+        self._bullet.setJointMotorControlArray(
+            self.id,
+            self._driven,
+            self._bullet.VELOCITY_CONTROL,
+            targetVelocities=[*arm.tolist(), *rates.tolist()],
+            forces=[*self._efforts, *efforts.tolist()],
+        )
+
+    def _read_joints(self) -> None:
+        states = self._bullet.getJointStates(self.id, self._movable)
+        positions = np.array([state[0] for state in states])
+        self._movable_positions, self._fingers = positions, positions[self._finger_columns]
+        self._positions[ARM] = positions[self._arm]
+        self._pose: Array | None = None
+
+    def _hand_pose(self) -> Array:
+        if self._pose is None:
+            state = self._bullet.getLinkState(self.id, self._tool, computeForwardKinematics=True)
+            self._pose = self._transform(state[4], state[5]) @ self._tool_in_link
+        return self._pose
+
+    def _transform(self, position: tuple[float, ...], quaternion: tuple[float, ...]) -> Array:
+        pose = np.eye(4)
+        pose[:3, :3] = np.reshape(self._bullet.getMatrixFromQuaternion(quaternion), (3, 3))
+        pose[:3, 3] = position
+        return pose
+
+    def _load(self, spec: RobotFile, urdf: Path) -> None:
+        bullet = self._bullet
+        description = read_urdf(urdf)
+        draw_collision_shapes(description)
+        turn = bullet.getQuaternionFromEuler((0, 0, math.radians(spec.arm.yaw)))
+        self.id = load_urdf(bullet, description, urdf, baseOrientation=turn, useFixedBase=True)
+        self._base_to_world = self._transform(*bullet.getBasePositionAndOrientation(self.id))[:3, :3]
+
+        infos = [bullet.getJointInfo(self.id, j) for j in range(bullet.getNumJoints(self.id))]
+        links = {info[12].decode(): info[0] for info in infos}
+        joints = {info[1].decode(): info for info in infos if info[2] != bullet.JOINT_FIXED}
+        self._arm_infos = [choose(name, joints, "movable joint") for name in spec.arm.joints]
+        fingers = [choose(name, joints, "movable joint")[0] for name in spec.gripper.joints]
+        self._movable = [info[0] for info in joints.values()]
+        self._driven = [info[0] for info in self._arm_infos] + fingers
+        self._efforts = [info[10] for info in self._arm_infos]
+        self._arm = [self._movable.index(info[0]) for info in self._arm_infos]
+        self._finger_columns = [self._movable.index(joint) for joint in fingers]
+
+        self._tool = choose(spec.tool.link, links, "link")
+        turn = bullet.getQuaternionFromEuler(np.radians(spec.tool.rotation))
+        self._tool_in_link = self._transform(spec.tool.offset, turn)
+        self.pads = [choose(name, links, "link") for name in spec.gripper.pads]
+        for pad in self.pads:
+            bullet.changeDynamics(
+                self.id, pad, lateralFriction=spec.gripper.friction, spinningFriction=PAD_RADIUS
+            )
+        self._gripper = SimulatedGripper(bullet, self.id, fingers, spec.gripper)
+
+    def _describe(self, spec: RobotFile) -> Body:
+        grip, head = spec.gripper, spec.head
+        rows = []  # lower, upper, speed, home
+        for info, home in zip(self._arm_infos, np.radians(spec.arm.home), strict=True):
+            lower, upper = info[8:10] if info[8] < info[9] else (-FULL_TURN, FULL_TURN)
+            if not lower <= home <= upper or min(info[10:12]) <= 0:
+                raise SearchtrackError(
+                    f"{info[1].decode()} needs a home within its limits, and an effort and a "
+                    "velocity limit in the URDF"
+                )
+            rows.append((lower, upper, info[11], home))
+        rows.append(tuple(np.radians([*head.pan, head.speed, head.home[0]])))
+        rows.append(tuple(np.radians([*head.tilt, head.speed, head.home[1]])))
+        overdrive = 1.5 * grip.force / grip.stiffness
+        rows.append((-overdrive, grip.opening * 1.003, grip.speed, grip.opening))
+        lower, upper, speed, home = np.array(rows).T.copy()
+        self.present(home)
+        if self._hand_pose()[2, 2] > -0.9:
+            raise SearchtrackError("at arm.home the tool's z axis must point down at the table")
+        return Body(
+            (*spec.arm.joints, "pan", "tilt", "drive"),
+            *(lower, upper, speed, home),
+            home_hand=self._hand_pose(),
+            gripper=Gripper(grip.opening, grip.force, grip.stiffness, grip.finger, grip.palm),
+            head=_head(head),
+            reach=spec.arm.reach,
+            table_height=0.0,
+            period=PERIOD,
+        )
+
+
+def _head(spec: HeadSection) -> Head:
+    narrowest, widest = np.radians(spec.fovea).tolist()
+    return Head(
+        np.array(spec.position),
+        math.radians(spec.heading),
+        math.radians(spec.wide),
+        (narrowest, widest),
+        (spec.width, spec.height),
+        1 / spec.frame_rate,
+    )

@@ -1,0 +1,160 @@
+"""A scene set up in PyBullet, and the passing of its time."""
+
+import math
+import time
+from types import TracebackType
+from typing import Self
+
+import numpy as np
+
+from controllers.errors import spelling
+from sim import placement
+from sim.bullet import Bullet
+from sim.objects import Thing
+from sim.referee import Referee
+from sim.robot import PERIOD, SimulatedRobot
+from sim.scene import Pose, Scene
+from sim.sources import locate
+
+SUBSTEPS = 8  # physics steps per tick: 240 Hz
+TABLE_CENTRE, TABLE_HALF = (0.4, 0.0, -0.025), (0.75, 0.95, 0.025)
+TABLE_COLOUR = (0.78, 0.72, 0.62, 1.0)
+ROLLING_FRICTION = 0.0002  # m, or nothing round would ever come to rest
+SETTLE_TIMES = (0.2, 3.0)  # s: the least and most that objects get to come to rest
+AT_REST = 0.002  # m/s
+PARKED = Pose(x=0, y=100)  # out of everything's way
+
+
+class World:
+    """Hand `robot` to an executive. All else here is the truth, which the robot must not see."""
+
+    def __init__(self, gui: bool = False) -> None:
+        self.bullet = Bullet(gui)
+        self._gui = gui
+
+    def reset(self, scene: Scene, seed: int = 0) -> Self:
+        """Set a scene up. Nothing of an earlier one remains."""
+        bullet, self.scene = self.bullet, scene
+        self._rng, camera_rng = np.random.default_rng(seed).spawn(2)
+        bullet.resetSimulation()
+        bullet.setGravity(0, 0, -9.81)
+        bullet.setPhysicsEngineParameter(
+            fixedTimeStep=PERIOD / SUBSTEPS, deterministicOverlappingPairs=1
+        )
+        self.table = self._box(TABLE_CENTRE, TABLE_HALF, TABLE_COLOUR)
+        bullet.changeDynamics(self.table, -1, lateralFriction=1.0, rollingFriction=ROLLING_FRICTION)
+        with scene.at("robot"):
+            path = locate(scene.robot, scene.folder, "robot")
+            self.robot = SimulatedRobot(bullet, path, scene.camera, camera_rng, self._advance)
+        self.things: dict[str, Thing] = {}
+        self._orbits: dict[str, Pose] = {}
+        self._furnish()
+        for number, event in enumerate(scene.events, 1):
+            with scene.at(f"events[{number}].to"):
+                if event.to:
+                    placement.check_reach(event.to, self.robot.body)
+        self._events = sorted(scene.events, key=lambda event: event.at)
+        self.referee = Referee(scene.goal, self.things, self.robot, self.table)
+        if self._gui:
+            self._open_window()
+        return self
+
+    def hold(self, seconds: float) -> None:
+        """End the events, and let time pass with the robot still."""
+        self._events, self._orbits = [], {}
+        for _ in range(round(seconds / PERIOD)):
+            self.robot.move(np.zeros(len(self.robot.body.joints)))
+
+    def close(self) -> None:
+        self.bullet.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self, kind: type | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        self.close()
+
+    def _furnish(self) -> None:
+        scene = self.scene
+        loaded = {}
+        for name, spec in scene.objects.items():
+            with scene.at(f"objects.{name}.source"):
+                thing = loaded[name] = Thing(self.bullet, self.table, spec, scene.folder)
+            if spec.rest == "any":
+                self._tumble(thing)
+            thing.place(PARKED, height=2.0 * len(loaded))
+        for name in sorted(loaded, key=lambda name: scene.objects[name].pose is None):
+            self.things[name] = loaded[name]
+            with scene.at(f"objects.{name}.pose"):
+                if pose := scene.objects[name].pose:
+                    placement.check_reach(pose, self.robot.body)
+                self._put(name, pose)
+                placement.check_clear(loaded[name], self._others(name))
+        self._settle(list(loaded.values()))
+
+    def _put(self, name: str, pose: Pose | None) -> None:
+        thing = self.things[name]
+        pose = pose or placement.scatter(thing, self._others(name), self.robot.body, self._rng)
+        thing.place(pose)
+        if thing.spec.orbit:
+            self._orbits[name] = pose
+            self._orbit(name)
+
+    def _others(self, name: str) -> dict[str, int]:
+        others = {f'"{other}"': t.id for other, t in self.things.items() if other != name}
+        return others | {"the robot": self.robot.id}
+
+    def _tumble(self, thing: Thing) -> None:
+        """Let it fall from a random orientation, and keep the face that it lands on."""
+        quaternion = self._rng.normal(size=4)
+        thing.rest_on(tuple(quaternion / np.linalg.norm(quaternion)))
+        thing.place(Pose(x=0.65, y=0))
+        self._settle([thing])
+        thing.rest_on(thing.orientation)
+
+    def _settle(self, things: list[Thing]) -> None:
+        for tick in range(round(SETTLE_TIMES[1] / PERIOD)):
+            if tick * PERIOD >= SETTLE_TIMES[0] and all(t.speed < AT_REST for t in things):
+                return
+            self._step()
+
+    def _step(self) -> None:
+        for _ in range(SUBSTEPS):
+            self.bullet.stepSimulation()
+
+    def _advance(self) -> None:
+        now = self.robot.time
+        while self._events and self._events[0].at <= now:
+            event = self._events.pop(0)
+            self._put(spelling(event.move, self.things, "object"), event.to)
+        for name in self._orbits:
+            self._orbit(name)
+        self._step()
+        self.referee.watch()
+        if self._gui:
+            time.sleep(max(0.0, self._opened + now - time.monotonic()))
+
+    def _orbit(self, name: str) -> None:
+        thing, centre = self.things[name], self._orbits[name]
+        assert thing.spec.orbit
+        radius = thing.spec.orbit.radius
+        phase = math.radians(centre.yaw) + self.robot.time * thing.spec.orbit.speed / radius
+        x, y = centre.x + radius * math.cos(phase), centre.y + radius * math.sin(phase)
+        thing.place(Pose(x=x, y=y, yaw=centre.yaw))
+
+    def _box(self, at: tuple[float, ...], half: tuple[float, ...], rgba: tuple[float, ...]) -> int:
+        bullet = self.bullet
+        shape = bullet.createCollisionShape(bullet.GEOM_BOX, halfExtents=half)
+        visual = bullet.createVisualShape(bullet.GEOM_BOX, halfExtents=half, rgbaColor=rgba)
+        return int(bullet.createMultiBody(0, shape, visual, at))
+
+    def _open_window(self) -> None:
+        bullet = self.bullet
+        bullet.configureDebugVisualizer(bullet.COV_ENABLE_DEPTH_BUFFER_PREVIEW, 0)
+        bullet.configureDebugVisualizer(bullet.COV_ENABLE_SEGMENTATION_MARK_PREVIEW, 0)
+        bullet.resetDebugVisualizerCamera(1.5, 20, -30, (0.4, 0, 0.2))
+        x, y, z = self.robot.body.head.position
+        bullet.addUserDebugLine((x, y, 0), (x, y, z), (0.2, 0.2, 0.2), 6)  # the camera's mast
+        self._opened = time.monotonic()
