@@ -1,0 +1,47 @@
+"""What the nodes of one executive share."""
+
+from collections import Counter, deque
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from controllers.controller import Controller
+from controllers.robot import Robot
+from controllers.senses import Senses
+from executive.claims import Claims
+
+LONGEST_ACCOUNT = 200  # entries; the oldest give way
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One line of a run's account."""
+
+    time: float
+    node: str
+    state: str
+    message: str
+
+
+class Runtime:
+    def __init__(self, robot: Robot, seed: int) -> None:
+        self.senses = Senses(robot)
+        self.claims = Claims()
+        self.rng = np.random.default_rng(seed)
+        self.account: deque[Entry] = deque(maxlen=LONGEST_ACCOUNT)
+        self.tally: Counter[str] = Counter()
+        self._controllers: dict[tuple[Any, ...], Controller] = {}
+
+    def controller(self, *parts: Any) -> Controller:
+        """The controller with these parts that is under way, or else a new one.
+
+        Its filters thus outlive a leaf's re-initialisation, and pass from one branch to another.
+        """
+        if parts not in self._controllers:
+            self._controllers = {key: c for key, c in self._controllers.items() if c.live}
+            self._controllers[parts] = Controller(self.senses, *parts)
+        return self._controllers[parts]
+
+    def note(self, node: str, state: str, message: str) -> None:
+        self.account.append(Entry(round(self.senses.time, 3), node, state, message))
