@@ -74,7 +74,9 @@ class Controller:
 
         level, gradient = self.potential.evaluate(measured.value, senses)
         distance, tolerance = math.sqrt(2 * level), self.signal.tolerance
-        self.state = self._monitor.observe(distance / tolerance, self._headway(), measured.provisional)
+        self.state = self._monitor.observe(
+            distance / tolerance, self._headway(), measured.provisional
+        )
         if distance > tolerance or not measured.provisional:
             self._progressed = senses.time
         if senses.time - self._progressed > PATIENCE:

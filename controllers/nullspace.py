@@ -1,4 +1,4 @@
-""""Subject to": any number of tasks in priority order, composed into one limited command."""
+""" "Subject to": any number of tasks in priority order, composed into one limited command."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

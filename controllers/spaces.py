@@ -8,7 +8,6 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from controllers.features import Feature
 from controllers.geometry import Array, rotation
 from controllers.grasps import FLOOR, Grasp, alike, antipodal_grasps
 from controllers.robot import HEAD

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -16,7 +16,7 @@ from controllers.errors import SearchtrackError
 from executive.loader import find_tree, load_tree
 from executive.loop import Executive
 from executive.nodes.skill import Skill
-from executive.runtime import Entry
+from executive.runtime import Decision, Entry
 from executive.scope import Scope
 
 if TYPE_CHECKING:
@@ -41,7 +41,9 @@ class Result:
     cpu_seconds: float = field(compare=False)
     looks: int
     grasp_attempts: int
+    recognised: str | None  # what the tree took the object to be, if it was asked
     account: list[Entry]
+    decisions: list[Decision]
 
     @property
     def false_success(self) -> bool:
@@ -57,11 +59,13 @@ class Setup:
     models: Path | str | None = None
     parameters: Mapping[str, Any] | None = None
     time_limit: float = TIME_LIMIT
+    main: str | None = None
+    nodes: Sequence[Path | str] = ()
 
     def root(self) -> Behaviour:
         if isinstance(self.tree, Behaviour):
             return self.tree
-        return load_tree(self.tree, self.models, self.parameters)
+        return load_tree(self.tree, self.models, self.main, self.parameters, self.nodes)
 
     def read_scene(self) -> Scene:
         """The given scene, else the one beside the tree, else an empty table."""
@@ -82,13 +86,15 @@ def run(
     models: Path | str | None = None,
     parameters: Mapping[str, Any] | None = None,
     time_limit: float = TIME_LIMIT,
+    main: str | None = None,
+    nodes: Sequence[Path | str] = (),
     gui: bool = False,
     observer: Observer | None = None,
 ) -> Result:
     """Run a tree file, a bundled tree or a root in the simulator. `observer` sees every tick."""
     from sim.world import World
 
-    setup = Setup(tree, scene, models, parameters, time_limit)
+    setup = Setup(tree, scene, models, parameters, time_limit, main, nodes)
     with World(gui) as world:
         return play(setup, seed, world, observer)
 
@@ -115,7 +121,7 @@ def play(setup: Setup, seed: int, world: World, observer: Observer | None = None
     finally:
         executive.shutdown()
     world.hold(FINAL_HOLD)
-    faults = world.referee.faults()
+    faults = world.referee.faults(executive.runtime.recognised)
     return Result(
         status="SUCCESS" if status is Status.SUCCESS else "FAILURE",
         reason=reason,
@@ -127,7 +133,9 @@ def play(setup: Setup, seed: int, world: World, observer: Observer | None = None
         cpu_seconds=round(time.process_time() - started, 4),
         looks=executive.runtime.tally["looks"],
         grasp_attempts=executive.runtime.tally["grasp_attempts"],
+        recognised=executive.runtime.recognised,
         account=list(executive.runtime.account),
+        decisions=list(executive.runtime.decisions),
     )
 
 

@@ -3,7 +3,7 @@
 import inspect
 import runpy
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -21,12 +21,16 @@ BUNDLED_TREES = Path(__file__).parents[1] / "trees"
 def load_tree(
     path: Path | str,
     models: Path | str | None = None,
+    main: str | None = None,
     parameters: Mapping[str, Any] | None = None,
+    nodes: Sequence[Path | str] = (),
 ) -> Behaviour:
     """The root of a tree file or bundled tree, built against `models` with no simulator."""
     path = find_tree(path)
     with Library(models).in_use(), users_code(path):
-        create_root = runpy.run_path(str(path), run_name=f"searchtrack_{path.stem}").get("create_root")
+        create_root = runpy.run_path(str(path), run_name=f"searchtrack_{path.stem}").get(
+            "create_root"
+        )
         if not callable(create_root):
             raise SearchtrackError("a tree file must define create_root()")
         root = create_root(**_arguments(create_root, parameters or {}))

@@ -24,12 +24,29 @@ class Entry:
     message: str
 
 
+@dataclass(frozen=True)
+class Decision:
+    """One round of a planner: what it chose, and why."""
+
+    time: float
+    node: str
+    choice: str  # the child that runs next
+    why: str
+    information: dict[str, float]  # nats that each candidate look tells about the goal
+    entropy: float  # of the goal posterior, in nats
+    predicted_success: float  # of the goal action, were it taken now
+    identity: dict[str, float]  # Pr(O | Z) of the likeliest objects, and of "unknown"
+    goal_samples: list[tuple[float, float, float, float]]  # x, y, z, θ from the goal posterior
+
+
 class Runtime:
     def __init__(self, robot: Robot, seed: int) -> None:
         self.senses = Senses(robot)
         self.claims = Claims()
         self.rng = np.random.default_rng(seed)
         self.account: deque[Entry] = deque(maxlen=LONGEST_ACCOUNT)
+        self.decisions: deque[Decision] = deque(maxlen=LONGEST_ACCOUNT)
+        self.recognised: str | None = None  # the last answer to "what is this?"
         self.tally: Counter[str] = Counter()
         self._controllers: dict[tuple[Any, ...], Controller] = {}
 

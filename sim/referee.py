@@ -38,7 +38,7 @@ class Referee:
             if self._held(thing) and self._on_target(thing, self._robot.body.head.wide / 2):
                 self._headings.append(bearing(self._robot.hand()[0][:3, 0]))
 
-    def faults(self) -> list[str] | None:
+    def faults(self, recognised: str | None = None) -> list[str] | None:
         """How the goal is missed: empty if it is met, and None if there is no goal."""
         return list(self._faults(self._goal)) if self._goal else None
 

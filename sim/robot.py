@@ -129,7 +129,9 @@ class SimulatedRobot:
         draw_collision_shapes(description)
         turn = bullet.getQuaternionFromEuler((0, 0, math.radians(spec.arm.yaw)))
         self.id = load_urdf(bullet, description, urdf, baseOrientation=turn, useFixedBase=True)
-        self._base_to_world = self._transform(*bullet.getBasePositionAndOrientation(self.id))[:3, :3]
+        self._base_to_world = self._transform(*bullet.getBasePositionAndOrientation(self.id))[
+            :3, :3
+        ]
 
         infos = [bullet.getJointInfo(self.id, j) for j in range(bullet.getNumJoints(self.id))]
         links = {info[12].decode(): info[0] for info in infos}

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from controllers.geometry import Array, bearing, length, rotation, wrap
+from controllers.geometry import bearing, length, rotation, wrap
 from controllers.robot import GRIPPER
 from controllers.senses import Senses
 from controllers.signals.base import Absent, Measurement, Signal, numbers, selector

@@ -1,0 +1,39 @@
+"""The `searchtrack` command, and its exit statuses."""
+
+import pkgutil
+import sys
+from importlib import import_module
+
+import typer
+
+from controllers.errors import SearchtrackError
+from executive.cli import commands
+
+BAD_INPUT = 2
+
+
+def application() -> typer.Typer:
+    """Each module of `commands` gives its name to its `command`: a function, or a group."""
+    app = typer.Typer(
+        help="Run, inspect and author behaviour trees on a simulated robot.",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+    )
+    for module in pkgutil.iter_modules(commands.__path__):
+        command = import_module(f"{commands.__name__}.{module.name}").command
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=module.name)
+        else:
+            app.command(module.name)(command)
+    app.callback()(lambda: None)
+    return app
+
+
+def main() -> None:
+    try:
+        application()(prog_name="searchtrack")
+    except SearchtrackError as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(BAD_INPUT)

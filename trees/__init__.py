@@ -1,0 +1,1 @@
+"""Bundled task trees, each with its scene beside it."""
