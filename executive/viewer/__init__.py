@@ -1,0 +1,1 @@
+"""Watching a run: one stream of events, read by the terminal, the page and the recording."""

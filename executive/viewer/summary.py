@@ -1,0 +1,69 @@
+"""The closing account of a run: what happened, what was decided, and both verdicts."""
+
+from collections.abc import Iterator
+
+from rich.console import Console
+from rich.text import Text
+
+from executive.episode import Result
+from executive.runtime import Decision, Entry
+
+MOST_LINES = 24  # of the account; the middle of a longer one is left out
+STYLES = {"X": "dim", "-": "bold red", "0": "bold yellow", "1": "bold green"}
+
+
+def summarise(result: Result, console: Console) -> None:
+    story = sorted([*result.account, *result.decisions], key=lambda item: item.time)
+    lines = [_line(item) for item in story]
+    if len(lines) > MOST_LINES:
+        gap = Text(f"{'…':>8}  {len(lines) - MOST_LINES + 1} more, which --json gives", "dim")
+        lines[MOST_LINES // 3 : MOST_LINES // 3 - MOST_LINES + 1] = [gap]
+    for line in [*lines, *[Text()] * bool(lines), *_verdicts(result)]:
+        console.print(line, soft_wrap=True)
+
+
+def verdicts(result: Result) -> list[str]:
+    """What the tree said, and what the referee said."""
+    said = f"{result.status} after {result.sim_seconds:.1f} s"
+    if result.false_success:
+        said = f"FALSE SUCCESS: the tree said {said}, but the goal was not met"
+    elif result.reason:
+        said += f' at "{result.node}": {result.reason}'
+    judged = {
+        None: "the scene has no goal to judge",
+        True: "the goal is met",
+        False: f"the goal is not met: {'; '.join(result.faults)}",
+    }
+    return [said, f"Referee: {judged[result.goal_met]}"]
+
+
+def one_line(words: str) -> str:
+    """Users' text, without the line breaks and control codes that would act on a terminal."""
+    return words if words.isprintable() else "".join(c if c.isprintable() else " " for c in words)
+
+
+def _verdicts(result: Result) -> Iterator[Text]:
+    said, judged = verdicts(result)
+    good = result.status == "SUCCESS" and not result.false_success
+    yield Text(one_line(said), STYLES["1" if good else "-"])
+    yield Text(one_line(judged), {None: "dim", True: "green", False: "red"}[result.goal_met])
+    if result.recognised:
+        yield Text(one_line(f"Recognised: {result.recognised}"))
+    yield Text(
+        f"Seed {result.seed}, looks {result.looks}, grasp attempts {result.grasp_attempts}, "
+        f"CPU {result.cpu_seconds:.1f} s",
+        "dim",
+    )
+
+
+def _line(item: Entry | Decision) -> Text:
+    if isinstance(item, Entry):
+        mark, words = (str(item.state), STYLES.get(item.state, "")), item.message
+    else:
+        mark = ("→", "bold cyan")
+        words = (
+            f"{item.choice}: {item.why} "
+            f"(entropy {item.entropy:.1f} nats, predicted success {item.predicted_success:.0%})"
+        )
+    words = one_line(f" {item.node}: {words}" if words else f" {item.node}")
+    return Text.assemble((f"{item.time:6.1f} s  ", "dim"), mark, words)
