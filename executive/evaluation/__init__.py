@@ -1,0 +1,1 @@
+"""Many episodes of a tree: running them anywhere, and saying what they show."""
