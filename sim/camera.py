@@ -1,6 +1,7 @@
 """The RGB-D camera: PyBullet's software renderer, with seeded noise and a self-filter."""
 
-from functools import cache
+import math
+from functools import lru_cache
 
 import numpy as np
 
@@ -12,7 +13,9 @@ from sim.scene import Camera
 
 NEAR, FAR = 0.1, 4.0  # m
 LIGHT = {"lightDirection": (0.4, 0.3, 1.0), "lightSpecularCoeff": 0.0}
-TO_OPENGL = np.diag([1.0, -1.0, -1.0, 1.0])
+TO_OPENGL = np.array([1.0, -1.0, -1.0])
+RGB = np.arange(3)
+CARD_DISTANCE, CARD_SHADE = 0.15, 90  # m and grey level of what blocks the view
 
 
 class SimulatedCamera:
@@ -21,44 +24,68 @@ class SimulatedCamera:
     ) -> None:
         self._bullet, self._head, self._robot_id = bullet, head, robot_id
         self._settings, self._rng = settings, rng
+        self._blocked_until = 0.0
+        self._error = np.eye(4)
+        if settings.calibration_error:  # its aim is off in some direction, the same all run
+            way, angle = rng.uniform(-math.pi, math.pi), math.radians(settings.calibration_error)
+            axis = (math.cos(way), math.sin(way), 0.0)
+            turn = bullet.getMatrixFromQuaternion(bullet.getQuaternionFromAxisAngle(axis, angle))
+            self._error[:3, :3] = np.reshape(turn, (3, 3))
+
+    def block(self, until: float) -> None:
+        """Hold a card before the lens."""
+        self._blocked_until = max(self._blocked_until, until)
 
     def frame(self, time: float, camera_to_world: Array, field: float) -> Frame | None:
-        if self._rng.random() < self._settings.dropped_frames:
+        """`camera_to_world` is the pose that the robot believes in."""
+        settings = self._settings
+        if self._rng.random() < settings.dropped_frames:
             return None
         width, height = self._head.resolution
-        half_width, half_height = self._head.half_extent(field)
-        x, y = NEAR * half_width, NEAR * half_height
+        half_width = math.tan(field / 2)
+        if time < self._blocked_until:
+            pixels = np.full((height, width, 3), CARD_SHADE, dtype=np.uint8)
+            depth = np.full((height, width), CARD_DISTANCE, dtype=np.float32)
+            own = np.zeros((height, width), dtype=bool)
+        else:
+            pixels, depth, own = self._render(camera_to_world @ self._error, NEAR * half_width)
+        colour = pixels * np.float32(settings.light / 255)
+        if settings.light > 1:
+            np.minimum(colour, 1, out=colour)
+        colour += self._noise(colour, settings.colour_noise)
+        depth += self._noise(depth, settings.depth_noise)
+        centre = (width / 2, height / 2 - 1)  # the renderer samples pixel (u, v + 1)
+        return Frame(time, colour, depth, own, camera_to_world, width / 2 / half_width, centre)
+
+    def _render(self, camera_to_world: Array, x: float) -> tuple[Array, Array, Array]:
+        """Colours, depths and the robot's own pixels; `x` is half the near plane's width."""
+        width, height = self._head.resolution
+        y = x * height / width
+        view = np.eye(4)  # transposed, as OpenGL has it
+        view[:3, :3] = camera_to_world[:3, :3] * TO_OPENGL
+        view[3, :3] = -camera_to_world[:3, 3] @ view[:3, :3]
         *_, pixels, buffer, bodies = self._bullet.getCameraImage(
             width,
             height,
-            (TO_OPENGL @ np.linalg.inv(camera_to_world)).T.ravel().tolist(),
+            view.ravel().tolist(),
             self._bullet.computeProjectionMatrix(-x, x, -y, y, NEAR, FAR),
             renderer=self._bullet.ER_TINY_RENDERER,
             **LIGHT,
         )
         # A PyBullet that was compiled without numpy returns flat tuples.
         buffer = np.reshape(buffer, (height, width))
-        colour = np.reshape(pixels, (height, width, 4))[..., :3] * np.float32(1 / 255)
         depth = FAR * NEAR / (FAR - (FAR - NEAR) * buffer)
         depth[buffer > 0.9999] = np.nan
-        return Frame(
-            time,
-            colour + self._noise(colour.shape, self._settings.colour_noise),
-            depth + self._noise(depth.shape, self._settings.depth_noise),
-            np.reshape(bodies, (height, width)) == self._robot_id,
-            camera_to_world,
-            focal=width / 2 / half_width,
-            centre=(width / 2, height / 2 - 1),  # the renderer samples pixel (u, v + 1)
-        )
+        own = np.reshape(bodies, (height, width)) == self._robot_id
+        return np.reshape(pixels, (height, width, 4)).take(RGB, axis=2), depth, own
 
-    def _noise(self, shape: tuple[int, ...], deviation: float) -> Array:
+    def _noise(self, image: Array, deviation: float) -> Array:
         """A seeded window on a long run of normal draws, which costs a tenth of drawing anew."""
-        size = int(np.prod(shape))
-        draws = _normal_draws(16 * size)
-        start = self._rng.integers(len(draws) - size)
-        return deviation * draws[start : start + size].reshape(shape)
+        draws = _normal_draws(16 * image.size, deviation)
+        start = self._rng.integers(len(draws) - image.size)
+        return draws[start : start + image.size].reshape(image.shape)
 
 
-@cache
-def _normal_draws(count: int) -> Array:
-    return np.random.default_rng(0).standard_normal(count, dtype=np.float32)
+@lru_cache(maxsize=4)
+def _normal_draws(count: int, deviation: float) -> Array:
+    return deviation * np.random.default_rng(0).standard_normal(count, dtype=np.float32)

@@ -1,6 +1,8 @@
 """One object in the physics, and the truth about where it is."""
 
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -13,12 +15,14 @@ from sim.sources import locate
 from sim.urdf import load_urdf, read_urdf
 
 SIZES = (0.003, 1.0)  # m: the least and greatest extent of an object
+PARKED = Pose(x=0, y=100)  # out of everything's way
 Quaternion = tuple[float, ...]
 
 
 class Thing:
     def __init__(self, bullet: Bullet, table: int, spec: SceneObject, folder: Path) -> None:
         self._bullet, self._table, self.spec = bullet, table, spec
+        self.removed = False
         path = locate(spec.source, folder, "object")
         self.id = load_urdf(
             bullet,
@@ -55,6 +59,21 @@ class Thing:
             )
         )
 
+    @contextmanager
+    def put_back_on_error(self) -> Iterator[None]:
+        position, orientation = self.position, self.orientation
+        try:
+            yield
+        except SearchtrackError:
+            self._move(position, orientation)
+            raise
+
+    def remove(self) -> None:
+        """Take it away for good. Its body remains, far off, for whoever is drawing it."""
+        self.place(PARKED, height=2.0 * self.id)
+        self._bullet.changeDynamics(self.id, -1, mass=0)
+        self.removed = True
+
     def bounds(self) -> Array:
         """The low and high corners of a box round it."""
         boxes = np.array(
@@ -69,6 +88,11 @@ class Thing:
     @property
     def centre(self) -> Array:
         return self.bounds().mean(axis=0)
+
+    @property
+    def position(self) -> tuple[float, ...]:
+        """Of its first link's centre of mass."""
+        return tuple(self._bullet.getBasePositionAndOrientation(self.id)[0])
 
     @property
     def orientation(self) -> Quaternion:
@@ -98,14 +122,20 @@ class Thing:
         """The bodies and links that press on it."""
         return {(p[2], p[4]) for p in self._bullet.getContactPoints(self.id) if p[9] > 0}
 
+    def touches(self, body: int) -> bool:
+        return any(other == body for other, _ in self.touching())
+
     def _move(self, position: tuple[float, ...], orientation: Quaternion) -> None:
         self._bullet.resetBasePositionAndOrientation(self.id, position, orientation)
 
     def _set_dynamics(self) -> None:
         bullet, spec = self._bullet, self.spec
-        masses = [bullet.getDynamicsInfo(self.id, link)[0] for link in self._links]
-        for link, mass in zip(self._links, masses, strict=True):
-            if spec.mass is not None and mass > 0:
-                bullet.changeDynamics(self.id, link, mass=mass * spec.mass / sum(masses))
-            if spec.friction is not None:
-                bullet.changeDynamics(self.id, link, lateralFriction=spec.friction)
+        masses, frictions = zip(
+            *(bullet.getDynamicsInfo(self.id, link)[:2] for link in self._links), strict=True
+        )
+        for link, mass, friction in zip(self._links, masses, frictions, strict=True):
+            if mass > 0 and (spec.mass or spec.mass_factor != 1):
+                total = (spec.mass or sum(masses)) * spec.mass_factor
+                bullet.changeDynamics(self.id, link, mass=total * mass / sum(masses))
+            friction = friction if spec.friction is None else spec.friction
+            bullet.changeDynamics(self.id, link, lateralFriction=friction * spec.friction_factor)

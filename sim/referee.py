@@ -28,6 +28,11 @@ class Referee:
         self._last_astray = 0.0
         self._headings: list[float] = []
 
+    @property
+    def violations(self) -> list[str]:
+        """The joint limits that a command or a joint has passed so far."""
+        return self._robot.limits.violations
+
     def watch(self) -> None:
         """Follow the goals that are about what happened, and not how things ended."""
         goal = self._goal
@@ -40,9 +45,15 @@ class Referee:
 
     def faults(self, recognised: str | None = None) -> list[str] | None:
         """How the goal is missed: empty if it is met, and None if there is no goal."""
-        return list(self._faults(self._goal)) if self._goal else None
+        return list(self._faults(self._goal, recognised)) if self._goal else None
 
-    def _faults(self, goal: Goal) -> Iterator[str]:
+    def _faults(self, goal: Goal, recognised: str | None) -> Iterator[str]:
+        if gone := [name for _, name in goal.names() if self._thing(name).removed]:
+            yield from (f"{name} was taken away" for name in dict.fromkeys(gone))
+            return
+        if goal.recognised and (recognised or "").strip().casefold() != goal.recognised.casefold():
+            answer = f'"{recognised}"' if recognised else "nothing"
+            yield f'the tree recognised {answer}, not "{goal.recognised}"'
         if goal.lifted:
             thing = self._thing(goal.lifted)
             if thing.height < LIFTED:
@@ -71,7 +82,7 @@ class Referee:
 
     def _let_go(self, name: str) -> bool:
         thing = self._thing(name)
-        return thing.speed < STILL and all(body != self._robot.id for body, _ in thing.touching())
+        return thing.speed < STILL and not thing.touches(self._robot.id)
 
     def _within(self, name: str, container: str) -> bool:
         thing, box = self._thing(name), self._thing(container)

@@ -15,6 +15,7 @@ from controllers.robot import ARM, GRIPPER, HEAD, Body, Gripper, Reading
 from sim.bullet import Bullet
 from sim.camera import SimulatedCamera
 from sim.gripper import SimulatedGripper
+from sim.limits import Limits
 from sim.robot_file import HeadSection, RobotFile
 from sim.scene import Camera
 from sim.sources import locate
@@ -43,7 +44,8 @@ class SimulatedRobot:
             self.body = self._describe(spec)
         except SearchtrackError as error:
             raise SearchtrackError(f"{path}: {error}") from None
-        self._camera = SimulatedCamera(bullet, self.body.head, self.id, camera, rng)
+        self.limits = Limits(self.body)
+        self.camera = SimulatedCamera(bullet, self.body.head, self.id, camera, rng)
         self.present(self.body.home)
 
     @property
@@ -74,17 +76,18 @@ class SimulatedRobot:
 
     def frame(self, field: float) -> Frame | None:
         pose = self.body.head.camera_to_world(*self._positions[HEAD])
-        return self._camera.frame(self.time, pose, field)
+        return self.camera.frame(self.time, pose, field)
 
     def move(self, velocities: Array) -> None:
-        body = self.body
-        velocities = np.clip(velocities, -body.speed, body.speed)
+        before = self._positions
+        velocities = self.limits.admit(velocities, before, self.time)
         # The head and the drive touch nothing, so they are ideal servos outside the physics.
-        self._positions = np.clip(self._positions + velocities * PERIOD, body.lower, body.upper)
+        self._positions = before + velocities * PERIOD
         self._command(velocities[ARM])
         self._ticks += 1
         self._advance()
         self._read_joints()
+        self.limits.check(before, self._positions, self.time)
 
     def present(self, positions: Array) -> None:
         """Put the joints somewhere before a run starts."""

@@ -5,12 +5,20 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, PositiveFloat, PrivateAttr, model_validator
+from pydantic import (
+    BeforeValidator,
+    Field,
+    NonNegativeFloat,
+    PositiveFloat,
+    PrivateAttr,
+    model_validator,
+)
 
 from controllers.errors import SearchtrackError, spelling
 from controllers.files import Section, read_file, validate
 
-MOST_OBJECTS = 50
+MOST_OBJECTS, MOST_EVENTS = 50, 1000
+ACTIONS = ("move", "knock", "remove", "block")
 
 
 def _fold(word: Any) -> Any:
@@ -21,8 +29,16 @@ def _random_is_none(pose: Any) -> Any:
     if isinstance(pose, dict | Pose | None):
         return pose
     if _fold(pose) != "random":
-        raise ValueError(f'should be "random" or like {{ x = 0.5, y = 0, yaw = 90 }}, not {pose!r}')
+        raise ValueError(
+            f'should be "random" or like {{ x = 0.5, y = 0, yaw = 90 }}, not {pose!r:.40}'
+        )
     return None
+
+
+def _lifted_is_none(time: Any) -> Any:
+    if isinstance(time, str) and _fold(time) != "lifted":
+        raise ValueError(f'should be a number of seconds or "lifted", not {time!r:.40}')
+    return None if isinstance(time, str) else time
 
 
 class Pose(Section):
@@ -38,28 +54,53 @@ class Camera(Section):
     depth_noise: float = Field(0.001, ge=0, le=0.05)
     colour_noise: float = Field(0.01, ge=0, le=1)
     dropped_frames: float = Field(0.0, ge=0, le=1)
+    light: float = Field(1.0, ge=0, le=10)  # a factor on the brightness
+    calibration_error: float = Field(0.0, ge=0, le=30)  # ° between its true and its believed aim
 
 
 class Orbit(Section):
-    radius: PositiveFloat = 0.08
-    speed: PositiveFloat = 0.15
+    radius: float = Field(0.08, ge=0.001, le=1)
+    speed: float = Field(0.15, gt=0, le=10)
 
 
 class SceneObject(Section):
     source: str
     pose: Placement = None
-    scale: PositiveFloat = 1.0
-    mass: PositiveFloat | None = None
-    friction: float | None = Field(None, ge=0)
+    scale: float = Field(1.0, ge=1e-6, le=1000)
+    mass: float | None = Field(None, ge=1e-4, le=1000)
+    friction: float | None = Field(None, ge=0, le=10)
+    mass_factor: float = Field(1.0, ge=0.01, le=100)
+    friction_factor: float = Field(1.0, ge=0, le=100)
     fixed: bool = False
     rest: Annotated[Literal["upright", "any"], BeforeValidator(_fold)] = "upright"
     orbit: Orbit | None = None
 
 
 class Event(Section):
-    at: float = Field(ge=0)
-    move: str
+    """One disturbance: at a robot time, or as soon as its object (else any) has been lifted."""
+
+    at: Annotated[NonNegativeFloat | None, BeforeValidator(_lifted_is_none)]
+    move: str | None = None
     to: Placement = None
+    knock: str | None = None
+    remove: str | None = None
+    block: PositiveFloat | None = None  # s for which something covers the lens
+
+    @model_validator(mode="after")
+    def _does_one_thing(self) -> Self:
+        if sum(getattr(self, action) is not None for action in ACTIONS) != 1:
+            raise ValueError(f"needs exactly one of {', '.join(ACTIONS)}")
+        if self.to and self.move is None:
+            raise ValueError('"to" belongs with "move"')
+        return self
+
+    @property
+    def action(self) -> str:
+        return next(action for action in ACTIONS if getattr(self, action) is not None)
+
+    @property
+    def object(self) -> str | None:
+        return None if self.block else getattr(self, self.action)
 
 
 class Goal(Section):
@@ -71,10 +112,11 @@ class Goal(Section):
     at: dict[str, tuple[float, float]] = {}
     watched: str | None = None
     examined: str | None = None
+    recognised: str | None = None  # the tree's answer, which need not name an object here
 
     @model_validator(mode="after")
     def _asks_something(self) -> Self:
-        if not self.names():
+        if not any(value for _, value in self):
             raise ValueError(f"is empty; give one of {', '.join(type(self).model_fields)}")
         return self
 
@@ -82,6 +124,8 @@ class Goal(Section):
         """Every object that it mentions, with the key that does."""
         found: list[tuple[str, str]] = []
         for key, value in self:
+            if key == "recognised":
+                continue
             mentioned = [*value, *value.values()] if isinstance(value, dict) else [value]
             found += [(key, name) for name in mentioned if isinstance(name, str)]
         return found
@@ -91,7 +135,7 @@ class Scene(Section):
     robot: str = "panda"
     camera: Camera = Camera()
     objects: dict[str, SceneObject] = Field({}, max_length=MOST_OBJECTS)
-    events: list[Event] = []
+    events: list[Event] = Field([], max_length=MOST_EVENTS)
     goal: Goal | None = None
     _path: Path = PrivateAttr(Path("scene"))
 
@@ -99,7 +143,10 @@ class Scene(Section):
     def read(cls, path: Path) -> "Scene":
         scene = read_file(path, cls)
         scene._path = path
-        mentions = [(f"events[{n}].move", e.move) for n, e in enumerate(scene.events, 1)]
+        events = enumerate(scene.events, 1)
+        mentions = [
+            (f"events[{n}].{e.action}", e.object) for n, e in events if e.object is not None
+        ]
         mentions += [(f"goal.{k}", name) for k, name in (scene.goal.names() if scene.goal else [])]
         for place, name in mentions:
             with scene.at(place):

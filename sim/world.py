@@ -7,22 +7,22 @@ from typing import Self
 
 import numpy as np
 
-from controllers.errors import spelling
+from controllers.errors import SearchtrackError, choose, spelling
 from sim import placement
 from sim.bullet import Bullet
-from sim.objects import Thing
+from sim.knock import Knock
+from sim.objects import PARKED, Thing
 from sim.referee import Referee
 from sim.robot import PERIOD, SimulatedRobot
-from sim.scene import Pose, Scene
+from sim.scene import Event, Pose, Scene
 from sim.sources import locate
 
 SUBSTEPS = 8  # physics steps per tick: 240 Hz
-TABLE_CENTRE, TABLE_HALF = (0.4, 0.0, -0.025), (0.75, 0.95, 0.025)
 TABLE_COLOUR = (0.78, 0.72, 0.62, 1.0)
 ROLLING_FRICTION = 0.0002  # m, or nothing round would ever come to rest
 SETTLE_TIMES = (0.2, 3.0)  # s: the least and most that objects get to come to rest
 AT_REST = 0.002  # m/s
-PARKED = Pose(x=0, y=100)  # out of everything's way
+ALOFT = 0.06  # m above the table at which an object sets off the events that wait for a lift
 
 
 class World:
@@ -41,7 +41,7 @@ class World:
         bullet.setPhysicsEngineParameter(
             fixedTimeStep=PERIOD / SUBSTEPS, deterministicOverlappingPairs=1
         )
-        self.table = self._box(TABLE_CENTRE, TABLE_HALF, TABLE_COLOUR)
+        self.table = self._box(placement.TABLE_CENTRE, placement.TABLE_HALF, TABLE_COLOUR)
         bullet.changeDynamics(self.table, -1, lateralFriction=1.0, rollingFriction=ROLLING_FRICTION)
         with scene.at("robot"):
             path = locate(scene.robot, scene.folder, "robot")
@@ -53,11 +53,32 @@ class World:
             with scene.at(f"events[{number}].to"):
                 if event.to:
                     placement.check_reach(event.to, self.robot.body)
-        self._events = sorted(scene.events, key=lambda event: event.at)
+        self._events = sorted(scene.events, key=lambda event: event.at or 0.0)
+        self._knocks: list[Knock] = []
         self.referee = Referee(scene.goal, self.things, self.robot, self.table)
         if self._gui:
             self._open_window()
         return self
+
+    def move(self, name: str, pose: Pose | None = None) -> Pose | None:
+        """Stand an object at the clear spot nearest to a pose, in reach or not, or at random.
+
+        Gives where it went, or None if it stays put because it is gone or there is no room.
+        """
+        if not (found := self._take(name)):
+            return None
+        thing, others = self.things[found], self._others(found)
+        try:
+            with thing.put_back_on_error():
+                if pose:
+                    pose = placement.fit(thing, pose, others)
+                else:
+                    pose = placement.scatter(thing, others, self.robot.body, self._rng)
+        except SearchtrackError:
+            return None
+        if found in self._orbits:
+            self._orbits[found] = pose
+        return pose
 
     def hold(self, seconds: float) -> None:
         """End the events, and let time pass with the robot still."""
@@ -88,17 +109,18 @@ class World:
         for name in sorted(loaded, key=lambda name: scene.objects[name].pose is None):
             self.things[name] = loaded[name]
             with scene.at(f"objects.{name}.pose"):
-                if pose := scene.objects[name].pose:
+                thing, others = loaded[name], self._others(name)
+                if pose := thing.spec.pose:
                     placement.check_reach(pose, self.robot.body)
-                self._put(name, pose)
-                placement.check_clear(loaded[name], self._others(name))
+                else:
+                    pose = placement.scatter(thing, others, self.robot.body, self._rng)
+                self._stand(name, pose)
+                placement.check_clear(thing, others)
         self._settle(list(loaded.values()))
 
-    def _put(self, name: str, pose: Pose | None) -> None:
-        thing = self.things[name]
-        pose = pose or placement.scatter(thing, self._others(name), self.robot.body, self._rng)
-        thing.place(pose)
-        if thing.spec.orbit:
+    def _stand(self, name: str, pose: Pose) -> None:
+        self.things[name].place(pose)
+        if self.things[name].spec.orbit:
             self._orbits[name] = pose
             self._orbit(name)
 
@@ -125,16 +147,43 @@ class World:
             self.bullet.stepSimulation()
 
     def _advance(self) -> None:
-        now = self.robot.time
-        while self._events and self._events[0].at <= now:
-            event = self._events.pop(0)
-            self._put(spelling(event.move, self.things, "object"), event.to)
+        for event in [event for event in self._events if self._due(event)]:
+            self._events.remove(event)
+            self._disturb(event)
+        self._knocks = [knock for knock in self._knocks if knock.push()]
         for name in self._orbits:
             self._orbit(name)
         self._step()
         self.referee.watch()
         if self._gui:
-            time.sleep(max(0.0, self._opened + now - time.monotonic()))
+            time.sleep(max(0.0, self._opened + self.robot.time - time.monotonic()))
+
+    def _due(self, event: Event) -> bool:
+        if event.at is not None:
+            return event.at <= self.robot.time
+        named = [choose(event.object, self.things, "object")] if event.object else None
+        things = named or self.things.values()
+        return any(thing.touches(self.robot.id) and thing.height > ALOFT for thing in things)
+
+    def _disturb(self, event: Event) -> None:
+        if event.block:
+            self.robot.camera.block(self.robot.time + event.block)
+        elif event.move is not None:
+            self.move(event.move, event.to)
+        elif name := self._take(event.object or ""):
+            if event.action == "knock":
+                self._knocks.append(Knock(self.bullet, self.things[name], self.robot, self._rng))
+            else:
+                self._orbits.pop(name, None)
+                self.things[name].remove()
+
+    def _take(self, word: str) -> str | None:
+        """Free an object from any knock, and give its name unless it has been removed."""
+        name = spelling(word, self.things, "object")
+        for knock in [knock for knock in self._knocks if knock.thing is self.things[name]]:
+            self._knocks.remove(knock)
+            knock.stop()
+        return None if self.things[name].removed else name
 
     def _orbit(self, name: str) -> None:
         thing, centre = self.things[name], self._orbits[name]
