@@ -1,47 +1,68 @@
 """A process that runs calls one at a time, so that a crash or a hang costs only that call.
 
-Neither multiprocessing nor loky may start one inside a Dask worker, which is a daemon.
+The pools of multiprocessing and loky will not do: one death breaks them, they cannot stop a call,
+and they may not start inside a Dask worker, which is a daemon.
 """
 
 import faulthandler
+import io
 import os
 import pickle
 import re
 import signal
 import subprocess
 import sys
+import sysconfig
 import time
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import IO, Any
+from importlib import import_module
+from typing import IO, Any, Literal
 
 from controllers.errors import SearchtrackError
 
 IDLE = 600.0  # s after which a worker that was forgotten leaves
+GRACE = 2.0  # s that a dismissed worker gets to close its files
 ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
 )
-# -P, and a path that is only added to, keep a user's models.py or sim.py from hiding ours.
-START = f"import sys; sys.path += sys.argv[1:]; from {__name__} import serve; serve()"
+# With -P, and a path that is only added to, a user's models.py or sim.py cannot hide ours.
+START = f"import sys; sys.path += sys.argv[3:]; import {__name__} as w; w.serve(*sys.argv[1:3])"
+ANSWERED = b"\0"  # whatever else comes down the pipe is a dying process's traceback
 
 
 @dataclass(frozen=True)
 class Reply:
+    ending: Literal["returned", "raised", "hung", "died"]
     value: bytes = b""  # pickled, so that a Dask worker passes it on without importing its class
     error: str | None = None
-    died: bool = False
+
+
+@dataclass(frozen=True)
+class Posting:
+    """Where a worker starts."""
+
+    preload: Sequence[str] = ()  # modules to import while it waits for its first call
+    mirror: str = ""  # the folder that stands for the root of another machine's files
+    folder: str | None = None
+    path: Sequence[str] = ()  # added to the module search path
 
 
 class Worker:
-    def __init__(self, folder: str | None = None) -> None:
+    def __init__(self, posting: Posting) -> None:
+        arguments = [" ".join(posting.preload), posting.mirror, *sys.path, *posting.path]
+        self.used, self._mirror = False, posting.mirror
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-c", START, *sys.path],
+            [sys.executable, "-P", "-c", START, *arguments],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            cwd=folder,
+            cwd=posting.folder,
             env=os.environ | ONE_THREAD,
             start_new_session=True,  # Ctrl-C is for the parent, which then ends its workers
         )
+        assert self._process.stdin and self._process.stdout
+        self._requests, self._replies = self._process.stdin, self._process.stdout
 
     @property
     def alive(self) -> bool:
@@ -49,83 +70,113 @@ class Worker:
 
     def call(self, request: bytes, patience: float) -> Reply:
         """Run a pickled function, which may take `patience` seconds between heartbeats."""
-        requests, replies = self._process.stdin, self._process.stdout
-        assert requests and replies
-        last_words = b""
+        self.used, last_words = True, b""
         with suppress(OSError, EOFError, pickle.UnpicklingError):
-            pickle.dump((request, patience), requests)
-            requests.flush()
-            if (last_words := replies.read(1)) == b"\0":
-                return Reply(*pickle.load(replies))
-            last_words += replies.read()
-        status = self._process.wait()
+            pickle.dump((request, patience), self._requests)
+            self._requests.flush()
+            if (last_words := self._replies.read(1)) == ANSWERED:
+                return Reply(*pickle.load(self._replies))
+            last_words += self._replies.read()
         self.close()
-        place = _place(last_words.decode(errors="replace"))
+        status = self._process.returncode
+        place = _place(last_words.decode(errors="replace")).replace(self._mirror, "")
         if last_words.startswith(b"Timeout"):
-            return Reply(error=f"{place}hung, and was stopped")
+            return Reply("hung", error=f"{place}hung, and was stopped")
         cause = signal.strsignal(-status) if status < 0 else f"exit status {status}"
-        return Reply(error=f"{place}the process died ({cause})", died=True)
+        return Reply("died", error=f"{place}the process died ({cause})")
 
     def kill(self) -> None:
         self._process.kill()
 
+    def dismiss(self) -> None:
+        with suppress(OSError):
+            self._requests.close()
+
     def close(self) -> None:
-        with suppress(OSError), self._process:
-            self.kill()
+        self.dismiss()
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(GRACE if self.used else 0)
+        self.kill()
+        self._process.wait()
+        self._replies.close()
 
 
 class Watchdog:
-    """Ends the process with a traceback, even from inside C code, unless it is fed."""
+    """Ends the process with a traceback, even from inside C code, unless it hears from it."""
 
     def __init__(self) -> None:
         self.report: IO[bytes] | None = None
-        self.patience, self._fed = 0.0, 0.0
+        self.patience, self._heard = 0.0, 0.0
 
     def allow(self, seconds: float) -> None:
         if self.report:
             faulthandler.dump_traceback_later(seconds, exit=True, file=self.report)
-            self._fed = time.monotonic() if seconds == self.patience else 0.0
+            self._heard = time.monotonic() if seconds == self.patience else 0.0
 
     def heartbeat(self, *_: Any) -> None:
         """Say that a long call is getting on. Cheap enough for every tick."""
-        if time.monotonic() - self._fed > self.patience / 100:
+        if time.monotonic() - self._heard > self.patience / 100:
             self.allow(self.patience)
 
 
 watchdog = Watchdog()
 
 
-def serve() -> None:
+def serve(preload: str, mirror: str) -> None:
+    """The worker process's main loop."""
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)  # what a tree prints must reach neither the replies nor `--json` output
     sys.stdout = sys.stderr
     faulthandler.enable(replies, all_threads=False)
     watchdog.report = replies
+    for module in preload.split():
+        import_module(module)
     with suppress(EOFError, BrokenPipeError):
         while True:
             watchdog.allow(IDLE)
             request, watchdog.patience = pickle.load(requests)
             watchdog.allow(watchdog.patience)
-            replies.write(b"\0" + pickle.dumps(_answer(request)))
+            replies.write(ANSWERED + pickle.dumps(_answer(request, mirror)))
             replies.flush()
-    os._exit(0)
 
 
-def _answer(request: bytes) -> tuple[bytes, str | None]:
+def encode(value: Any, translate: Callable[[Any], Any] = lambda part: None) -> bytes:
+    """Pickle a value. Where `translate` gives a stand-in for a part, `decode` gets that instead."""
+
+    class Pickler(pickle.Pickler):
+        persistent_id = staticmethod(translate)
+
+    Pickler(stream := io.BytesIO()).dump(value)
+    return stream.getvalue()
+
+
+def decode(data: bytes, translate: Callable[[Any], Any] = lambda part: part) -> Any:
+    class Unpickler(pickle.Unpickler):
+        persistent_load = staticmethod(translate)
+
+    return Unpickler(io.BytesIO(data)).load()
+
+
+def _answer(request: bytes, mirror: str) -> tuple[str, bytes, str | None]:
+    """Paths enter the mirror on the way in, and messages leave it on the way out."""
+
+    def unmirrored(part: Any) -> str | None:
+        return part.replace(mirror, "") if type(part) is str and mirror and mirror in part else None
+
     try:
-        return pickle.dumps(pickle.loads(request)()), None
-    except SearchtrackError as error:
-        return b"", str(error)
+        function = decode(request, lambda path: path[0](mirror + os.fsdecode(path[1])))
+        return "returned", encode(function(), unmirrored), None
     except (Exception, SystemExit) as error:
-        return b"", f"{type(error).__name__}: {error}"
+        kind = "" if isinstance(error, SearchtrackError) else f"{type(error).__name__}: "
+        return "raised", b"", f"{kind}{error}".replace(mirror, "")
 
 
-def _place(traceback: str) -> str:
-    """The main thread's innermost line outside Python's own library."""
-    main_thread = traceback.strip().split("\n\n")
-    frames = next((t for t in main_thread if t.rstrip().endswith("<module>")), "")
+def _place(dump: str) -> str:
+    """The main thread's innermost line outside the installed libraries."""
+    libraries = tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib"))
+    frames = next((thread for thread in dump.split("\n\n") if " in serve\n" in thread), "")
     for file, line in re.findall(r'File "([^<].*)", line (\d+)', frames):
-        if not file.startswith((sys.base_prefix + "/lib", sys.prefix + "/lib")):
-            return f"{file}:{line}: "
+        if not file.startswith(libraries) and file != __file__:
+            return f"{file.encode().decode('unicode_escape', 'replace')}:{line}: "
     return ""
