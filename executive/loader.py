@@ -1,21 +1,22 @@
 """Tree files: finding them, and building their roots."""
 
-import inspect
-import runpy
-import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from os.path import isfile
 from pathlib import Path
 from typing import Any
 
 from py_trees.behaviour import Behaviour
 
 from controllers.errors import SearchtrackError, choose, spelling
-from executive.blame import blame
-from executive.nodes.ports import convert, wire
+from executive.blame import blame, in_order
+from executive.neighbours import afresh, run_file
+from executive.nodes.ports import convert, signature, type_of, wire
+from executive.xml.document import SUFFIXES, Document
 from models.library import Library
 
 BUNDLED_TREES = Path(__file__).parents[1] / "trees"
+MOST_SHOWN = 20  # problems in one error
 
 
 def load_tree(
@@ -25,58 +26,96 @@ def load_tree(
     parameters: Mapping[str, Any] | None = None,
     nodes: Sequence[Path | str] = (),
 ) -> Behaviour:
-    """The root of a tree file or bundled tree, built against `models` with no simulator."""
+    """The root of a tree file or bundled tree, built against `models` with no simulator.
+
+    `parameters` are the arguments of a Python tree's `create_root`, or entries for an XML tree's
+    blackboard. `main` chooses among an XML file's trees, and `nodes` are files that define tags.
+    """
     path = find_tree(path)
-    with Library(models).in_use(), users_code(path):
-        create_root = runpy.run_path(str(path), run_name=f"searchtrack_{path.stem}").get(
-            "create_root"
-        )
+    with vocabulary(models, nodes):
+        return (_load_xml if is_xml(path) else load_python)(path, main, parameters or {})
+
+
+def find_tree(tree: Path | str) -> Path:
+    path = Path(tree).expanduser()
+    if not path.suffix and len(path.parts) == 1:
+        bundled = {p.stem: p for s in (".xml", ".py") for p in BUNDLED_TREES.glob(f"[!_]*{s}")}
+        return choose(str(tree), bundled, "bundled tree")
+    if not isfile(path):  # noqa: PTH113 (pathlib raises on an overlong name)
+        raise SearchtrackError(f"{path}: no such tree file")
+    if path.suffix.casefold() != ".py" and not is_xml(path):
+        raise SearchtrackError(f"{path}: a tree file must end in .py or .xml")
+    return path
+
+
+def is_xml(path: Path) -> bool:
+    return path.suffix.casefold() in SUFFIXES
+
+
+@contextmanager
+def vocabulary(models: Path | str | None, nodes: Sequence[Path | str] = ()) -> Iterator[None]:
+    """Put a model library in use, and the tags that these files define."""
+    with Library(models).in_use(), afresh():
+        for file in [nodes] if isinstance(nodes, str | Path) else nodes:
+            path = Path(file).expanduser()
+            if path.suffix.casefold() != ".py":
+                raise SearchtrackError(f"{path}: a file of nodes must end in .py")
+            if not isfile(path):  # noqa: PTH113
+                raise SearchtrackError(f"{path}: no such file of nodes")
+            with users_code(path):
+                run_file(path)
+        yield
+
+
+@contextmanager
+def users_code(path: Path) -> Iterator[None]:
+    """Say where in a user's file anything goes wrong."""
+    try:
+        yield
+    except (Exception, SystemExit) as error:
+        raise blame(error, fallback=str(path)) from error
+
+
+def load_python(path: Path, main: str | None, parameters: Mapping[str, Any]) -> Behaviour:
+    with users_code(path):
+        if main:
+            raise SearchtrackError(
+                "--main chooses among an XML file's trees; a Python file has one"
+            )
+        create_root = getattr(run_file(path), "create_root", None)
         if not callable(create_root):
             raise SearchtrackError("a tree file must define create_root()")
-        root = create_root(**_arguments(create_root, parameters or {}))
+        root = create_root(**_arguments(create_root, parameters))
         if not isinstance(root, Behaviour):
             raise SearchtrackError(f"create_root() returned {root!r:.60}, not a py_trees behaviour")
         wire(root)
     return root
 
 
-def find_tree(tree: Path | str) -> Path:
-    path = Path(tree).expanduser()
-    if not path.suffix and len(path.parts) == 1:
-        bundled = {p.stem: p for p in BUNDLED_TREES.glob("[!_]*.py")}
-        return choose(str(tree), bundled, "bundled tree")
-    if not path.is_file():
-        raise SearchtrackError(f"{path}: no such tree file")
-    if path.suffix.casefold() != ".py":
-        raise SearchtrackError(f"{path}: a tree file must end in .py")
-    return path
+def _load_xml(path: Path, main: str | None, parameters: Mapping[str, Any]) -> Behaviour:
+    from executive.xml.builder import Builder  # it imports every node, which Python trees need not
 
-
-@contextmanager
-def users_code(path: Path) -> Iterator[None]:
-    """Let a user's file import its neighbours, and say where in it anything goes wrong."""
-    folder = str(path.absolute().parent)
-    sys.path.append(folder)
+    builder = Builder(Document(path))
     try:
-        yield
-    except (Exception, SystemExit) as error:
-        raise blame(error, fallback=str(path)) from error
-    finally:
-        sys.path.remove(folder)
+        root = builder.build(builder.document.main(main), parameters)
+    except SearchtrackError as error:  # perhaps because an included file is missing
+        raise SearchtrackError("\n".join(map(str, [*builder.document.problems, error]))) from None
+    if faults := [str(problem) for problem in in_order(builder.problems) if not problem.warning]:
+        if rest := len(faults[MOST_SHOWN:]):
+            faults[MOST_SHOWN:] = [f"and {rest} more, which `searchtrack check` lists"]
+        raise SearchtrackError("\n".join(faults))
+    return root
 
 
 def _arguments(function: Callable[..., Any], given: Mapping[str, Any]) -> dict[str, Any]:
     """Text from the command line takes the type of its parameter's annotation or default."""
-    declared = inspect.signature(function, eval_str=True).parameters
+    declared = signature(function).parameters
     open_ended = any(p.kind is p.VAR_KEYWORD for p in declared.values())
     arguments = {}
     for word, value in given.items():
         name = word if open_ended else spelling(word, declared, "parameter")
         if (parameter := declared.get(name)) and isinstance(value, str):
-            if parameter.annotation is not parameter.empty:
-                value = convert(value, parameter.annotation, name)
-            elif isinstance(parameter.default, bool | int | float):
-                value = convert(value, type(parameter.default), name)
+            value = convert(value, type_of(parameter), name)
         arguments[name] = value
     for name, p in declared.items():
         variadic = p.kind in (p.VAR_KEYWORD, p.VAR_POSITIONAL)

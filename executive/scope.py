@@ -14,7 +14,7 @@ _swapping = threading.RLock()
 
 
 class Scope:
-    """A blackboard, and a clock for py_trees' `Timeout` and `Timer`, in force only while entered."""
+    """A blackboard, and a clock for py_trees' `Timeout` and `Timer`, in force while entered."""
 
     def __init__(self, clock: Callable[[], float] = lambda: 0.0) -> None:
         self.storage: dict[str, Any] = {}
@@ -55,3 +55,8 @@ class Scope:
             finally:
                 for setting in outer:
                     setattr(*setting)
+
+
+def now() -> float:
+    """Seconds on the clock of the scope in force; outside any, on the wall clock."""
+    return decorators.time.monotonic()

@@ -1,0 +1,74 @@
+"""Every problem that a tree file and its scene have, found without the simulator."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from py_trees.behaviour import Behaviour
+
+from controllers.errors import SearchtrackError
+from controllers.files import read_file
+from executive.authoring.dataflow import key_problems
+from executive.authoring.survey import survey
+from executive.blame import PLACES, Problem, in_order
+from executive.loader import find_tree, vocabulary
+from executive.scope import Scope
+
+
+def check(
+    tree: Path | str,
+    scene: Path | str | None = None,
+    models: Path | str | None = None,
+    main: str | None = None,
+    parameters: Mapping[str, Any] | None = None,
+    nodes: Sequence[Path | str] = (),
+) -> list[Problem]:
+    """What `run` would refuse or trip over, given the same arguments, in the file's order."""
+    problems: list[Problem] = []
+    try:
+        path = find_tree(tree)
+        if scene or path.with_suffix(".toml").exists():
+            problems += _scene_problems(Path(scene or path.with_suffix(".toml")))
+        with Scope().entered(), vocabulary(models, nodes):
+            found = survey(path, main, parameters or {}, drawing=False)
+            problems[:0] = found.problems
+            if found.main:
+                problems += key_problems(found.main)
+            for root in filter(None, (found.main, *found.trees.values())):
+                problems += _name_problems(root)
+    except SearchtrackError as error:
+        problems[:0] = _lines(error)
+    return in_order(problems)
+
+
+def _name_problems(root: Behaviour) -> Iterator[Problem]:
+    for node in root.iterate():
+        if ":" in node.name and node in PLACES:
+            cause = f'py-trees-render misreads the colon in "{node.name}"; leave it out'
+            yield Problem(PLACES[node], cause, warning=True)
+
+
+def _scene_problems(path: Path) -> list[Problem]:
+    from sim.robot_file import RobotFile
+    from sim.scene import Scene
+    from sim.sources import locate
+
+    try:
+        scene = Scene.read(path)
+    except SearchtrackError as error:
+        return _lines(error)
+    problems = []
+    sources = [(f"objects.{name}.source", o.source, "object") for name, o in scene.objects.items()]
+    for place, source, kind in [("robot", scene.robot, "robot"), *sources]:
+        try:
+            with scene.at(place):
+                file = locate(source, scene.folder, kind)
+                if kind == "robot":
+                    read_file(file, RobotFile)
+        except SearchtrackError as error:
+            problems += _lines(error)
+    return problems
+
+
+def _lines(error: SearchtrackError) -> list[Problem]:
+    return [Problem("", line) for line in str(error).split("\n")]
