@@ -1,7 +1,14 @@
-""" "Subject to": any number of tasks in priority order, composed into one limited command."""
+""" "Subject to": any number of tasks in priority order, composed into one limited command.
 
+At ten joints a numpy call costs more than its arithmetic, so the limits are plain lists and the
+factorisations go straight to LAPACK.
+"""
+
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache, lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -10,6 +17,7 @@ from controllers.robot import Body
 
 NEAR_SINGULAR = 0.02  # singular value below which the inverse is damped
 RANK_TOLERANCE = 1e-8
+STILL = 1e-9  # a speed that is only rounding error
 LIMIT_MARGIN = 0.002  # share of a joint's range that is kept clear at each end
 AT_LIMIT = 0.01  # share of its speed limit that a joint has left when it counts as stopped
 
@@ -31,54 +39,125 @@ def compose(tasks: Sequence[Task], positions: Array, body: Body) -> Array:
     """
     if not tasks:
         return np.zeros_like(positions)
-    margin = LIMIT_MARGIN * (body.upper - body.lower)
-    most = np.minimum(np.maximum((body.upper - margin - positions) / body.period, 0), body.speed)
-    least = np.maximum(np.minimum((body.lower + margin - positions) / body.period, 0), -body.speed)
-    no_rise, no_fall = most < AT_LIMIT * body.speed, least > -AT_LIMIT * body.speed
-    most[no_rise], least[no_fall] = np.inf, -np.inf  # these are locked below, not slowed
-
-    free = np.ones(len(positions), dtype=bool)
+    least, most, stops = _bounds(positions, body)
+    locked: list[int] = []
     while True:
-        velocities = _prioritise(tasks, free, least, most)
-        blocked = (no_rise & (velocities > 0)) | (no_fall & (velocities < 0))
-        if not blocked.any():
-            return velocities
-        free &= ~blocked
+        velocities = _prioritise(tasks, locked, least, most)
+        blocked = [joint for joint, way in stops if way * velocities[joint] > STILL]
+        if not blocked:
+            return np.array(velocities)
+        locked += blocked
 
 
-def _prioritise(tasks: Sequence[Task], free: Array, least: Array, most: Array) -> Array:
-    velocities = np.zeros(len(free))
-    claimed = np.zeros(len(free), dtype=bool)
+def _bounds(positions: Array, body: Body) -> tuple[list[float], list[float], list[tuple[int, int]]]:
+    """Each joint's least and greatest velocity, and the joints that cannot go one way, +1 or -1.
+
+    Those are left unbounded, since they are to be locked and not to slow the others.
+    """
+    ranges, slowest, fastest = _limits(body)
+    least, most, stops = slowest.copy(), fastest.copy(), []
+    for joint, position in enumerate(positions.tolist()):
+        lower, upper, stride = ranges[joint]
+        if upper - position < stride:
+            most[joint] = (upper - position) / body.period
+            if most[joint] < AT_LIMIT * fastest[joint]:
+                most[joint] = math.inf
+                stops.append((joint, 1))
+        if position - lower < stride:
+            least[joint] = (lower - position) / body.period
+            if least[joint] > AT_LIMIT * slowest[joint]:
+                least[joint] = -math.inf
+                stops.append((joint, -1))
+    return least, most, stops
+
+
+@lru_cache(maxsize=4)
+def _limits(body: Body) -> tuple[list[list[float]], list[float], list[float]]:
+    """Each joint's usable range and the most that it moves in a tick; then the speed limits."""
+    margin = LIMIT_MARGIN * (body.upper - body.lower)
+    ranges = np.array([body.lower + margin, body.upper - margin, body.speed * body.period])
+    return ranges.T.tolist(), (-body.speed).tolist(), body.speed.tolist()
+
+
+def _prioritise(
+    tasks: Sequence[Task], locked: list[int], least: list[float], most: list[float]
+) -> list[float]:
+    velocities = [0.0] * len(most)
+    claimed = tasks[0].joints
     guarded: list[Array] = []
     for task in tasks:
         # A task may use its superiors' joints only to cancel what its own would do to them.
-        claimed |= task.joints & free
-        jacobian = (task.jacobian * task.joints)[:, claimed]
-        if guarded:
-            jacobian = jacobian @ _nullspace(np.concatenate(guarded)[:, claimed])
-        if jacobian.size:
-            step = np.zeros(len(free))
-            step[claimed] = _solve(jacobian, task.rate - task.jacobian @ velocities)
-            velocities += step * _share_within(step, least - velocities, most - velocities)
+        jacobian = task.jacobian
+        if task.joints.tobytes() != claimed.tobytes():
+            claimed, jacobian = claimed | task.joints, jacobian * task.joints
+        columns = claimed.nonzero()[0]
+        if locked:
+            columns = np.setdiff1d(columns, locked)
+        if not guarded:
+            step = _solve(jacobian.take(columns, 1), task.rate)
+        else:
+            rows = guarded[0] if len(guarded) == 1 else np.concatenate(guarded)
+            basis = _nullspace(rows.take(columns, 1))
+            rate = task.rate - task.jacobian.dot(velocities)
+            step = basis.dot(_solve(jacobian.take(columns, 1).dot(basis), rate))
+        _add_within(
+            velocities, list(zip(columns.tolist(), step.tolist(), strict=True)), least, most
+        )
         guarded.append(task.guarded)
     return velocities
 
 
 def _nullspace(rows: Array) -> Array:
-    """The projector onto motions that leave these rows at rest. Undamped, so nothing leaks."""
-    _, singular, directions = np.linalg.svd(rows, full_matrices=False)
-    taken = directions[singular > RANK_TOLERANCE]
-    return np.eye(rows.shape[1]) - taken.T @ taken
+    """Orthonormal columns that span the motions leaving these rows at rest. Nothing leaks."""
+    identity = _identity(rows.shape[1])
+    if not rows.size:
+        return identity
+    factors, _, reflectors, _, _ = _lapack().dgeqp3(rows.T)
+    diagonal = factors.diagonal().tolist()  # pivoting sorts it by size
+    while diagonal and abs(diagonal[-1]) <= RANK_TOLERANCE:
+        diagonal.pop()
+    rest = identity[:, len(diagonal) :]
+    if not rest.size:
+        return rest
+    return _lapack().dormqr("L", "N", factors[:, : len(reflectors)], reflectors, rest, len(rest))[0]
 
 
 def _solve(jacobian: Array, rate: Array) -> Array:
     """The pseudo-inverse's answer, fading to zero in directions that are nearly singular."""
+    rows, columns = jacobian.shape
+    if rows <= 1 or columns <= 1:
+        entries = jacobian.ravel()
+        return rate.dot(jacobian) / max(entries.dot(entries), NEAR_SINGULAR**2)
+    gram = jacobian.dot(jacobian.T) if rows <= columns else jacobian.T.dot(jacobian)
+    # Cholesky succeeds on this just when no singular value needs damping.
+    if not _lapack().dpotrf(gram - _identity(len(gram), NEAR_SINGULAR**2))[1]:
+        if rows <= columns:
+            return _lapack().dposv(gram, rate)[1].dot(jacobian)
+        return _lapack().dposv(gram, rate.dot(jacobian))[1]
     left, singular, right = np.linalg.svd(jacobian, full_matrices=False)
     return (rate @ left * singular / np.maximum(singular, NEAR_SINGULAR) ** 2) @ right
 
 
-def _share_within(step: Array, least: Array, most: Array) -> float:
-    """The largest share of a step that fits the bounds. Scaling keeps its direction."""
-    moving = abs(step) > 1e-12
-    shares = np.where(step > 0, most, least)[moving] / step[moving]
-    return max(0.0, float(shares.min(initial=1.0)))
+def _add_within(
+    velocities: list[float], step: list[tuple[int, float]], least: list[float], most: list[float]
+) -> None:
+    """Add the largest share of a step that fits the bounds. Scaling keeps its direction."""
+    share = 1.0
+    for joint, change in step:
+        if not least[joint] <= velocities[joint] + change <= most[joint] and abs(change) > STILL:
+            room = (most if change > 0 else least)[joint] - velocities[joint]
+            share = max(0.0, min(share, room / change))
+    for joint, change in step:
+        velocities[joint] += share * change
+
+
+@cache
+def _identity(size: int, scale: float = 1.0) -> Array:
+    return scale * np.eye(size)
+
+
+@cache
+def _lapack() -> Any:
+    from scipy.linalg import lapack  # slow to import, and drawing a tree does not need it
+
+    return lapack
