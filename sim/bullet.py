@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from controllers.errors import SearchtrackError
@@ -16,7 +17,7 @@ _C_LIBRARY = ctypes.CDLL("ucrtbase" if os.name == "nt" else None)
 def silenced() -> Iterator[None]:
     """Discard what C code prints. PyBullet's warnings would otherwise corrupt `--json` output."""
     saved = [os.dup(stream) for stream in (1, 2)]
-    with open(os.devnull, "w") as nowhere:
+    with Path(os.devnull).open("w") as nowhere:
         for stream in (1, 2):
             os.dup2(nowhere.fileno(), stream)
     try:

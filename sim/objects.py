@@ -9,12 +9,13 @@ import numpy as np
 
 from controllers.errors import SearchtrackError
 from controllers.geometry import Array
+from sim.bodies import check_size, object_body
 from sim.bullet import Bullet
 from sim.scene import Pose, SceneObject
 from sim.sources import locate
-from sim.urdf import load_urdf, read_urdf
+from sim.urdf import load_urdf
 
-SIZES = (0.003, 1.0)  # m: the least and greatest extent of an object
+LEAST_UPWARD = 0.2  # of a contact's normal, for it to count as a support
 PARKED = Pose(x=0, y=100)  # out of everything's way
 Quaternion = tuple[float, ...]
 
@@ -26,20 +27,14 @@ class Thing:
         path = locate(spec.source, folder, "object")
         self.id = load_urdf(
             bullet,
-            read_urdf(path),
+            object_body(path, spec.scale),
             path,
             globalScaling=spec.scale,
             useFixedBase=spec.fixed or spec.orbit is not None,
         )
         self._links = range(-1, bullet.getNumJoints(self.id))
-        if not any(bullet.getCollisionShapeData(self.id, link) for link in self._links):
-            raise SearchtrackError(f"{path} has no <collision> shape, so nothing can touch it")
-        size = float(np.ptp(self.bounds(), axis=0).max())
-        if not SIZES[0] <= size <= SIZES[1]:
-            raise SearchtrackError(
-                f"{path} is {size:.3g} m across, outside {SIZES[0]} to {SIZES[1]} m; "
-                "set the scale key (scale = 0.001 for a mesh in millimetres)"
-            )
+        self._solid = [link for link in self._links if bullet.getCollisionShapeData(self.id, link)]
+        check_size(float(np.ptp(self.bounds(), axis=0).max()), path)
         self._set_dynamics()
         self.rest_on(bullet.getBasePositionAndOrientation(self.id)[1])
 
@@ -76,13 +71,7 @@ class Thing:
 
     def bounds(self) -> Array:
         """The low and high corners of a box round it."""
-        boxes = np.array(
-            [
-                self._bullet.getAABB(self.id, link)
-                for link in self._links
-                if self._bullet.getCollisionShapeData(self.id, link)
-            ]
-        )
+        boxes = np.array([self._bullet.getAABB(self.id, link) for link in self._solid])
         return np.array([boxes[:, 0].min(axis=0), boxes[:, 1].max(axis=0)])
 
     @property
@@ -114,9 +103,19 @@ class Thing:
         return float(min((point[8] for point in points), default=within))
 
     def under(self, point: Array) -> bool:
-        """Whether it is the first thing between the table and a point."""
-        x, y, _ = point
-        return bool(self._bullet.rayTest((x, y, -0.0005), point.tolist())[0][0] == self.id)
+        """Whether any of it lies between the table and a point."""
+        x, y, z = point.tolist()
+        while z > 0:  # a ray passes out of the convex piece that it starts in
+            body, _, _, (_, _, hit), _ = self._bullet.rayTest((x, y, z), (x, y, 0))[0]
+            if body in (self.id, -1):
+                return bool(body == self.id)
+            z = min(z, hit) - 0.001
+        return False
+
+    def supports(self) -> set[int]:
+        """The bodies that press it upwards."""
+        points = self._bullet.getContactPoints(self.id)
+        return {p[2] for p in points if p[9] > 0 and p[7][2] > LEAST_UPWARD}
 
     def touching(self) -> set[tuple[int, int]]:
         """The bodies and links that press on it."""

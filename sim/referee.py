@@ -14,6 +14,7 @@ from sim.scene import Goal
 
 LIFTED = 0.10  # m from the table to the object's lowest point
 NEAR = 0.03  # m from a spot
+SUNK = 0.01  # m below a container's rim that something in it must reach
 STILL = 0.02  # m/s
 ON_TARGET = math.radians(5)  # of the optical axis from a watched object
 WATCH_TIME = 2.0  # s on target before the end, of which one is the final hold
@@ -78,7 +79,9 @@ class Referee:
         return choose(name, self._things, "object")
 
     def _held(self, thing: Thing) -> bool:
-        return thing.touching() == {(self._robot.id, pad) for pad in self._robot.pads}
+        robot = self._robot
+        pads, fingers = ({(robot.id, link) for link in part} for part in (robot.pads, robot.fingers))
+        return pads <= thing.touching() <= fingers
 
     def _let_go(self, name: str) -> bool:
         thing = self._thing(name)
@@ -86,13 +89,12 @@ class Referee:
 
     def _within(self, name: str, container: str) -> bool:
         thing, box = self._thing(name), self._thing(container)
-        off_table = all(body != self._table for body, _ in thing.touching())
-        return off_table and box.under(thing.centre) and thing.height < box.bounds()[1, 2] - 0.01
+        below_rim = thing.height < box.bounds()[1, 2] - SUNK
+        return below_rim and box.under(thing.centre) and not thing.touches(self._table)
 
     def _upon(self, name: str, base: str) -> bool:
         thing, under = self._thing(name), self._thing(base)
-        supports = {body for body, _ in thing.touching()}
-        return supports == {under.id} and thing.centre[2] > under.centre[2]
+        return under.id in thing.supports() and not thing.touches(self._table)
 
     def _on_target(self, thing: Thing, within: float) -> bool:
         pose = self._robot.body.head.camera_to_world(*self._robot.read().positions[HEAD])

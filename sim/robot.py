@@ -12,6 +12,7 @@ from controllers.frame import Frame
 from controllers.geometry import Array
 from controllers.head import Head
 from controllers.robot import ARM, GRIPPER, HEAD, Body, Gripper, Reading
+from sim.bodies import robot_body
 from sim.bullet import Bullet
 from sim.camera import SimulatedCamera
 from sim.gripper import SimulatedGripper
@@ -19,7 +20,7 @@ from sim.limits import Limits
 from sim.robot_file import HeadSection, RobotFile
 from sim.scene import Camera
 from sim.sources import locate
-from sim.urdf import draw_collision_shapes, load_urdf, read_urdf
+from sim.urdf import load_urdf
 
 PERIOD = 1 / 30  # s per tick
 PAD_RADIUS = 0.01  # m: the lever of a soft pad's resistance to twisting
@@ -128,10 +129,8 @@ class SimulatedRobot:
 
     def _load(self, spec: RobotFile, urdf: Path) -> None:
         bullet = self._bullet
-        description = read_urdf(urdf)
-        draw_collision_shapes(description)
         turn = bullet.getQuaternionFromEuler((0, 0, math.radians(spec.arm.yaw)))
-        self.id = load_urdf(bullet, description, urdf, baseOrientation=turn, useFixedBase=True)
+        self.id = load_urdf(bullet, robot_body(urdf), urdf, baseOrientation=turn, useFixedBase=True)
         self._base_to_world = self._transform(*bullet.getBasePositionAndOrientation(self.id))[
             :3, :3
         ]
@@ -155,7 +154,13 @@ class SimulatedRobot:
             bullet.changeDynamics(
                 self.id, pad, lateralFriction=spec.gripper.friction, spinningFriction=PAD_RADIUS
             )
-        self._gripper = SimulatedGripper(bullet, self.id, fingers, spec.gripper)
+        self._gripper = SimulatedGripper(bullet, self.id, fingers, spec.gripper, self._spread)
+        self.fingers = {*fingers, *self.pads}  # a joint's index is also that of the link it moves
+
+    def _spread(self) -> float:
+        self._pose = None
+        states = self._bullet.getLinkStates(self.id, self.pads, computeForwardKinematics=True)
+        return abs(float(np.subtract(states[0][0], states[1][0]) @ self._hand_pose()[:3, 1]))
 
     def _describe(self, spec: RobotFile) -> Body:
         grip, head = spec.gripper, spec.head

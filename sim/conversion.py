@@ -1,0 +1,195 @@
+"""Turning a mesh file into plain OBJ files: convex pieces to collide with, and skins to draw.
+
+PyBullet never reads a user's mesh itself, since it crashes on a damaged one.
+"""
+
+import io
+import json
+import logging
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import trimesh
+from PIL import Image
+from scipy.spatial import ConvexHull, QhullError
+from trimesh import Trimesh
+
+from controllers.errors import SearchtrackError
+from controllers.geometry import Array
+
+MOST_TRIANGLES, MOST_PARTS = 1_000_000, 1000
+FARTHEST = 1e7  # file units from the origin
+HOLLOW = 0.04  # share of its size by which a surface may sink into its hull and count as convex
+PROBES = 2000  # triangles at which that is measured
+PIECES, CORNERS, VOXELS = 32, 32, 200_000  # of a decomposition, of each piece, and of its grid
+HULL_CORNERS = 200  # beyond which a hull is thinned
+LARGEST_TEXTURE = 1024  # pixels a side
+SHADES = 16  # per channel, in the palette that stands in for colours at vertices
+
+logging.getLogger("trimesh").addHandler(logging.NullHandler())
+
+
+def load(path: Path, files: Mapping[str, bytes]) -> list[Trimesh]:
+    """The parts of a mesh. `files` holds it and all that it may draw on."""
+    kind, data = path.suffix[1:].casefold(), files[path.name]
+    binary = kind == "stl" and len(data) == 84 + 50 * int.from_bytes(data[80:84], "little")
+    if kind != "dae" and not binary:
+        data = _tidy(data)
+    resolver = {name: _tidy(d) if name.lower().endswith(".mtl") else d for name, d in files.items()}
+    try:
+        with np.errstate(all="ignore"):
+            scene = trimesh.load_scene(
+                io.BytesIO(data), kind, resolver, process=False, split_objects=True
+            )
+            parts = [p for p in scene.dump() if isinstance(p, Trimesh) and len(p.faces)]
+            triangles = [part.triangles for part in parts]
+            for part in parts if kind == "dae" else []:
+                part.apply_scale(trimesh.units.unit_conversion(part.units or "meters", "meters"))
+    except Exception as error:  # trimesh lets out whatever its parsing met
+        raise SearchtrackError(f"{path}: damaged, or not a .{kind} file ({error})") from None
+    if not parts:
+        raise SearchtrackError(f"{path}: no triangles; it is empty, cut short or not a .{kind} file")
+    if len(parts) > MOST_PARTS or sum(map(len, triangles)) > MOST_TRIANGLES:
+        raise SearchtrackError(
+            f"{path}: past the limit of {MOST_TRIANGLES:,} triangles or {MOST_PARTS:,} parts"
+        )
+    if not all(t.shape[1:] == (3, 3) and (abs(t) < FARTHEST).all() for t in triangles):
+        raise SearchtrackError(f"{path}: a vertex is not three numbers below {FARTHEST:g}")
+    if not any(part.area > 0 for part in parts):
+        raise SearchtrackError(f"{path}: its triangles have no area")
+    return parts
+
+
+def hulls(parts: list[Trimesh], folder: Path) -> dict[str, Any]:
+    """A hull for each part if the file is a set of closed ones, else one for the whole."""
+    closed = [_welded([part]) for part in parts]
+    if not all(part.is_watertight for part in closed):
+        closed = [_welded(parts)]
+    pieces = [part.vertices for part in closed]
+    return _write_solid(pieces, folder) | {"convex": all(map(_convex, closed))}
+
+
+def decomposition(parts: list[Trimesh], folder: Path) -> dict[str, Any]:
+    pieces = trimesh.decomposition.convex_decomposition(
+        _welded(parts),
+        maxConvexHulls=PIECES,
+        maxNumVerticesPerCH=CORNERS,
+        resolution=VOXELS,
+        asyncACD=False,  # the same pieces every time
+    )
+    corners = [piece["vertices"] for piece in pieces] or [_welded(parts).vertices]
+    return _write_solid(corners, folder) | {"convex": True}
+
+
+def skins(parts: list[Trimesh], folder: Path) -> list[list[float] | None]:
+    """Write each part with its texture, if any, and give each one's plain colour, if any."""
+    with np.errstate(all="ignore"):
+        inside_out = (whole := _welded(parts)).is_watertight and whole.volume < 0
+    colours = []
+    for number, part in enumerate(parts):
+        image, uv, colour = _paint(part)
+        faces = part.faces + 1
+        spots = faces if part.visual.kind == "texture" else np.indices(faces.shape)[0] + 1
+        text = _rows("v %.9g %.9g %.9g", part.vertices)
+        order = [2, 1, 0] if inside_out else [0, 1, 2]
+        if uv is None:
+            text += _rows("f %d %d %d", faces[:, order])
+        else:
+            if image:
+                image.thumbnail((LARGEST_TEXTURE, LARGEST_TEXTURE))
+                image.convert("RGB").save(folder / f"{number}.png", compress_level=1)
+                (folder / f"{number}.mtl").write_text(f"newmtl skin\nmap_Kd {number}.png\n")
+                text = f"mtllib {number}.mtl\nusemtl skin\n{text}"
+            text += _rows("vt %.6f %.6f", np.nan_to_num(uv))
+            text += _rows("f %d/%d %d/%d %d/%d", np.dstack([faces, spots])[:, order])
+        (folder / f"{number}.obj").write_text(text)
+        colours.append(colour)
+    return colours
+
+
+def _paint(part: Trimesh) -> tuple[Image.Image | None, Array | None, list[float] | None]:
+    """Its texture, its places in that for each vertex or else each face, and its plain colour."""
+    visual: Any = part.visual
+    if visual.kind in ("vertex", "face"):  # PyBullet draws no such colours
+        red, green, blue = np.rint(visual.face_colors[:, :3] * ((SHADES - 1) / 255)).T
+        r, g, b = np.indices((SHADES,) * 3).reshape(3, SHADES, -1) * 255 // (SHADES - 1)
+        palette = Image.fromarray(np.dstack([r, g, b]).astype(np.uint8))
+        across, down = (green * SHADES + blue + 0.5) / SHADES**2, (red + 0.5) / SHADES
+        return palette, np.column_stack([across, 1 - down]), None
+    if visual.kind != "texture":
+        return None, None, None
+    material = visual.material
+    material = material.to_simple() if hasattr(material, "to_simple") else material
+    uv = visual.uv if np.shape(visual.uv) == (len(part.vertices), 2) else None
+    placeholder = material.image and material.image.size == (2, 2) and not material.image.format
+    if placeholder:  # trimesh's, for a mesh that has no material
+        return None, uv, None
+    if material.image and uv is not None:
+        return material.image, uv, None
+    return None, uv, (material.diffuse[:3] / 255).tolist()
+
+
+def _welded(parts: list[Trimesh]) -> Trimesh:
+    corners = np.concatenate([part.triangles for part in parts]).reshape(-1, 3)
+    vertices, faces = np.unique(corners, axis=0, return_inverse=True)
+    return Trimesh(vertices, faces.reshape(-1, 3), process=False)
+
+
+def _convex(part: Trimesh) -> bool:
+    planes = _hull(part.vertices).equations
+    planes = planes[:: 1 + len(planes) // PROBES]
+    probes = part.triangles_center[:: 1 + len(part.faces) // PROBES]
+    depths = -(probes @ planes[:, :3].T + planes[:, 3]).max(axis=1)
+    return bool(depths.max() <= HOLLOW * part.extents.max())
+
+
+def _hull(points: Array) -> ConvexHull:
+    try:
+        return ConvexHull(points)
+    except QhullError:  # it is flat, so give it a little thickness
+        steps = np.vstack([np.zeros(3), np.eye(3)]) * 1e-3 * (np.ptp(points, axis=0).max() or 1)
+        return ConvexHull((points[:, None] + steps).reshape(-1, 3), qhull_options="QJ")
+
+
+def _write_solid(pieces: list[Array], folder: Path) -> dict[str, Any]:
+    text, written, volumes, centres = "", 0, [], []
+    for number, points in enumerate(pieces):
+        hull = _hull(points)
+        if len(hull.vertices) > HULL_CORNERS:  # keep those that stand out most, in each direction
+            corners = hull.points[hull.vertices]
+            ways = trimesh.creation.icosphere(3).vertices / np.ptp(corners, axis=0)
+            hull = _hull(corners[np.unique([np.argmax(corners @ way) for way in ways])])
+        faces = hull.simplices.copy()
+        a, b, c = hull.points[faces].transpose(1, 0, 2)
+        inward = (np.cross(b - a, c - a) * hull.equations[:, :3]).sum(axis=1) < 0
+        faces[inward] = faces[inward, ::-1]
+        used, faces = np.unique(faces, return_inverse=True)
+        middle = hull.points[used].mean(axis=0)
+        piece = Trimesh(hull.points[used] - middle, faces.reshape(-1, 3), process=False)
+        text += f"o piece{number}\n" + _rows("v %.9g %.9g %.9g", hull.points[used])
+        text += _rows("f %d %d %d", piece.faces + written + 1)
+        written += len(used)
+        volumes.append(hull.volume)
+        centres.append(piece.center_mass + middle)
+    (folder / "solid.obj").write_text(text)
+    everything = np.concatenate(pieces)
+    return {
+        "volume": sum(volumes),
+        "centre": np.average(centres, axis=0, weights=volumes).tolist(),
+        "low": everything.min(axis=0).tolist(),
+        "high": everything.max(axis=0).tolist(),
+    }
+
+
+def _rows(pattern: str, table: Array) -> str:
+    return (f"{pattern}\n" * len(table)) % tuple(table.ravel().tolist())
+
+
+def _tidy(data: bytes) -> bytes:
+    """Text with the plain line ends and single spaces that trimesh expects."""
+    text = data.decode(json.detect_encoding(data), errors="replace")
+    lines = (re.sub(r"(^|\s)#.*", "", line) if "#" in line else line for line in text.splitlines())
+    return "\n".join([" ".join(line.split()) for line in lines] + [""]).encode()
