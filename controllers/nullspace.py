@@ -15,6 +15,8 @@ import numpy as np
 from controllers.geometry import Array
 from controllers.robot import Body
 
+Floats = list[float]
+
 NEAR_SINGULAR = 0.02  # singular value below which the inverse is damped
 RANK_TOLERANCE = 1e-8
 STILL = 1e-9  # a speed that is only rounding error
@@ -49,7 +51,7 @@ def compose(tasks: Sequence[Task], positions: Array, body: Body) -> Array:
         locked += blocked
 
 
-def _bounds(positions: Array, body: Body) -> tuple[list[float], list[float], list[tuple[int, int]]]:
+def _bounds(positions: Array, body: Body) -> tuple[Floats, Floats, list[tuple[int, int]]]:
     """Each joint's least and greatest velocity, and the joints that cannot go one way, +1 or -1.
 
     Those are left unbounded, since they are to be locked and not to slow the others.
@@ -72,16 +74,14 @@ def _bounds(positions: Array, body: Body) -> tuple[list[float], list[float], lis
 
 
 @lru_cache(maxsize=4)
-def _limits(body: Body) -> tuple[list[list[float]], list[float], list[float]]:
+def _limits(body: Body) -> tuple[list[Floats], Floats, Floats]:
     """Each joint's usable range and the most that it moves in a tick; then the speed limits."""
     margin = LIMIT_MARGIN * (body.upper - body.lower)
     ranges = np.array([body.lower + margin, body.upper - margin, body.speed * body.period])
     return ranges.T.tolist(), (-body.speed).tolist(), body.speed.tolist()
 
 
-def _prioritise(
-    tasks: Sequence[Task], locked: list[int], least: list[float], most: list[float]
-) -> list[float]:
+def _prioritise(tasks: Sequence[Task], locked: list[int], least: Floats, most: Floats) -> Floats:
     velocities = [0.0] * len(most)
     claimed = tasks[0].joints
     guarded: list[Array] = []
@@ -100,9 +100,7 @@ def _prioritise(
             basis = _nullspace(rows.take(columns, 1))
             rate = task.rate - task.jacobian.dot(velocities)
             step = basis.dot(_solve(jacobian.take(columns, 1).dot(basis), rate))
-        _add_within(
-            velocities, list(zip(columns.tolist(), step.tolist(), strict=True)), least, most
-        )
+        _add_within(velocities, columns.tolist(), step.tolist(), least, most)
         guarded.append(task.guarded)
     return velocities
 
@@ -126,8 +124,8 @@ def _solve(jacobian: Array, rate: Array) -> Array:
     """The pseudo-inverse's answer, fading to zero in directions that are nearly singular."""
     rows, columns = jacobian.shape
     if rows <= 1 or columns <= 1:
-        entries = jacobian.ravel()
-        return rate.dot(jacobian) / max(entries.dot(entries), NEAR_SINGULAR**2)
+        singular = math.hypot(*jacobian.ravel().tolist())
+        return rate.dot(jacobian) / max(singular, NEAR_SINGULAR) ** 2
     gram = jacobian.dot(jacobian.T) if rows <= columns else jacobian.T.dot(jacobian)
     # Cholesky succeeds on this just when no singular value needs damping.
     if not _lapack().dpotrf(gram - _identity(len(gram), NEAR_SINGULAR**2))[1]:
@@ -139,16 +137,16 @@ def _solve(jacobian: Array, rate: Array) -> Array:
 
 
 def _add_within(
-    velocities: list[float], step: list[tuple[int, float]], least: list[float], most: list[float]
+    velocities: Floats, joints: list[int], step: Floats, least: Floats, most: Floats
 ) -> None:
     """Add the largest share of a step that fits the bounds. Scaling keeps its direction."""
     share = 1.0
-    for joint, change in step:
-        if not least[joint] <= velocities[joint] + change <= most[joint] and abs(change) > STILL:
-            room = (most if change > 0 else least)[joint] - velocities[joint]
-            share = max(0.0, min(share, room / change))
-    for joint, change in step:
-        velocities[joint] += share * change
+    for n, joint in enumerate(joints):
+        if not least[joint] <= velocities[joint] + step[n] <= most[joint] and abs(step[n]) > STILL:
+            room = (most if step[n] > 0 else least)[joint] - velocities[joint]
+            share = max(0.0, min(share, room / step[n]))
+    for n, joint in enumerate(joints):
+        velocities[joint] += share * step[n]
 
 
 @cache
