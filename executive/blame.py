@@ -1,5 +1,6 @@
 """Saying where a fault lies: in which line of a user's file, and in which node."""
 
+import re
 import sysconfig
 import traceback
 from collections.abc import Iterable
@@ -12,6 +13,7 @@ from weakref import WeakKeyDictionary
 from py_trees.behaviour import Behaviour
 
 from controllers.errors import SearchtrackError, suggest
+from executive.neighbours import PREFIX
 
 _NOT_THE_USERS = (
     *(
@@ -70,6 +72,7 @@ def cause_of(error: BaseException) -> str:
     if isinstance(error, SearchtrackError):
         return str(error)
     cause = error.msg if isinstance(error, SyntaxError) else error
+    cause = re.sub(rf"{PREFIX}\w+\.", "", str(cause))  # modules, as their authors know them
     return f"{type(error).__name__}: {cause}".removesuffix(": ")
 
 

@@ -13,6 +13,7 @@ from executive.blame import blame, in_order
 from executive.neighbours import afresh, run_file
 from executive.nodes.ports import convert, signature, type_of, wire
 from executive.xml.document import SUFFIXES, Document
+from executive.xml.elements import DEEPEST
 from models.library import Library
 
 BUNDLED_TREES = Path(__file__).parents[1] / "trees"
@@ -88,6 +89,11 @@ def load_python(path: Path, main: str | None, parameters: Mapping[str, Any]) -> 
         root = create_root(**_arguments(create_root, parameters))
         if not isinstance(root, Behaviour):
             raise SearchtrackError(f"create_root() returned {root!r:.60}, not a py_trees behaviour")
+        level = [root]
+        for _ in range(DEEPEST):
+            level = [child for node in level for child in node.children]
+        if level:
+            raise SearchtrackError(f"the tree is nested deeper than the limit of {DEEPEST} levels")
         wire(root)
     return root
 

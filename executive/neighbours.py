@@ -64,13 +64,18 @@ class _Importer(MetaPathFinder, Loader):
         if not (name.startswith(PREFIX) and path):
             return None
         file = _source(Path(next(iter(path))), name.rpartition(".")[2])
-        return file and spec_from_file_location(name, file, loader=self)
+        inside = [str(file.parent)] if file and file.name == "__init__.py" else None
+        return file and spec_from_file_location(
+            name, file, loader=self, submodule_search_locations=inside
+        )
 
     def exec_module(self, module: ModuleType) -> None:
         folder = Path(sys.modules[module.__name__.partition(".")[0]].__path__[0])
         vars(module)["__builtins__"] = vars(builtins) | {"__import__": partial(_import, folder)}
         file = str(module.__file__)
-        exec(compile(read_bytes(Path(file)), file, "exec", dont_inherit=True), vars(module))
+        if b"\0" in (source := read_bytes(Path(file))):
+            raise SearchtrackError("not UTF-8 text; save it as UTF-8")
+        exec(compile(source, file, "exec", dont_inherit=True), vars(module))
 
 
 def _package(folder: Path) -> str:
@@ -95,10 +100,9 @@ def _import(
     fromlist: Sequence[str] = (),
     level: int = 0,
 ) -> ModuleType:
-    top = name.partition(".")[0]
+    top, package = name.partition(".")[0], _package(folder)
     if level or not _is_neighbour(folder, top):
         return builtins.__import__(name, globals, locals, fromlist, level)
-    package = _package(folder)
     module = builtins.__import__(f"{package}.{name}", fromlist=fromlist)
     return module if fromlist else import_module(f"{package}.{top}")
 

@@ -32,13 +32,19 @@ def key_problems(root: Behaviour) -> Iterator[Problem]:
                 if needed(about) and entry not in written:
                     yield Problem(place, f"{type(node).__name__} needs its {port} port")
             elif entry not in written:
-                suggestions -= 1
-                near = suggestions > 0 and near_miss(key, (other[1:] for other in written))
+                suggestions, name = suggestions - 1, entry.rpartition("/")[2]
+                near = suggestions > 0 and near_miss(name, _beside(entry, written))
                 hint = near or _how_to_write(key, place)
                 yield Problem(place, f'key "{key}" is read but never written; {hint}')
             elif about:
                 for cause in _misfits(node, port, about, values[entry], types[entry]):
                     yield Problem(place, f'key "{key}": {cause}')
+
+
+def _beside(entry: str, entries: set[str]) -> list[str]:
+    """The names of those in the same namespace."""
+    parts = (other.rpartition("/") for other in entries)
+    return [name for space, _, name in parts if space == entry.rpartition("/")[0]]
 
 
 def _how_to_write(key: str, place: str) -> str:
@@ -101,7 +107,8 @@ def _misfits(
             if isinstance(node, KeywordPorts) and kind_of(type(node)) == "Action":
                 # Only the constructor knows which objects and signals there are.
                 keys = {other: f"{{{key}}}" for other, key in node.keys.items()}
-                type(node)(name=node.name, **node.literals | keys | {port: value})
+                ports: dict[str, Any] = node.literals | keys | {port: value}
+                type(node)(name=node.name, **ports)
         except SearchtrackError as error:
             yield from str(error).split("\n")
 

@@ -25,8 +25,13 @@ from executive.xml.leaves import Placeholder
 
 COMFORTABLE = 40  # nodes up to which the insides of ours are shown unasked
 
-_ROLES = ((SubTree, "subtree"), (Selector, "fallback"), (InTurn, "sequence"))
-_ROLES += ((Parallel, "parallel"), (Decorator, "decorator"))
+_ROLES = {
+    SubTree: "subtree",
+    Selector: "fallback",
+    InTurn: "sequence",
+    Parallel: "parallel",
+    Decorator: "decorator",
+}
 
 
 @dataclass(frozen=True)
@@ -80,7 +85,7 @@ def _boxes(found: Survey, layers: int) -> list[Box]:
 
 
 def _box(node: Behaviour, found: Survey, layers: int) -> Box:
-    role = next((role for cls, role in _ROLES if isinstance(node, cls)), "leaf")
+    role = next((role for cls, role in _ROLES.items() if isinstance(node, cls)), "leaf")
     kind, details = _kind(node), []
     if element := found.elements.get(node):
         kind = element.tag
@@ -106,7 +111,7 @@ def _box(node: Behaviour, found: Survey, layers: int) -> Box:
             role, children = "folded", []
             details.append(f"+ {sum(1 for _ in node.iterate()) - 1} nodes inside")
         layers -= 1
-    kind = "" if node.name.replace(" ", "").casefold().startswith(kind.casefold()) else kind
+    kind = "" if node.name.partition(" ")[0] == kind else kind
     return Box(node.name, kind, role, details, [_box(child, found, layers) for child in children])
 
 
@@ -121,4 +126,5 @@ def _kind(node: Behaviour) -> str:
 
 
 def _self_made(node: Behaviour) -> bool:
-    return isinstance(node, KeywordPorts) and kind_of(type(node)) == "Action"
+    ours = isinstance(node, KeywordPorts) or type(node).__module__.startswith("executive.")
+    return ours and kind_of(type(node)) == "Action"

@@ -4,13 +4,13 @@ import textwrap
 from collections.abc import Iterator
 from enum import EnumMeta
 from itertools import groupby
-from typing import Any, Literal, get_args, get_origin
+from typing import Any, get_args, get_origin
 from xml.etree import ElementTree
 
 from py_trees.ports import PortInformation
 
 from executive.authoring.registry import DIALECT, FORMAT, OURS, SCHEMAS, USERS, NodeType, node_types
-from executive.nodes.ports import alternatives, needed
+from executive.nodes.ports import alternatives, choices_of, needed
 
 WIDTH = 100
 
@@ -39,14 +39,12 @@ def type_name(kind: Any) -> str:
 
 
 def _name(kind: Any) -> str:
-    if get_origin(kind) is Literal:
-        return " or ".join(map(str, get_args(kind)))
-    if isinstance(kind, EnumMeta):
-        return " or ".join(name.lower() for name in kind.__members__)
+    if choices := choices_of(kind):
+        return " or ".join(choices)
     if get_origin(kind) in (list, tuple):
         items = ", ".join("…" if item is ... else type_name(item) for item in get_args(kind))
         return f"{get_origin(kind).__name__}[{items}]"
-    return "any" if kind is object else getattr(kind, "__name__", str(kind))
+    return "any" if kind in (object, Any) else getattr(kind, "__name__", str(kind))
 
 
 def listing(only: list[NodeType] | None = None) -> str:

@@ -10,6 +10,7 @@ from executive.authoring.outline import Box
 SUFFIXES = (".svg", ".png", ".dot", ".txt")
 LONGEST_LABEL = 60  # characters on a line of a picture
 WIDEST = 10  # leaves; a tree with more grows to the right instead of down
+MOST_ROUTED = 300  # nodes up to which edges are steered round boxes, which is slow
 MOST_DRAWN = 10_000  # nodes that Graphviz lays out in a few seconds
 LARGEST_PNG = 160  # inches a side, so that it stays within what viewers open
 
@@ -61,9 +62,11 @@ def as_dot(boxes: list[Box]) -> str:
     number = {id(box): n for n, box in enumerate(every)}
     wide = sum(not box.children for box in every) > WIDEST
     direction, tail, head = ("LR", "e", "w") if wide else ("TB", "s", "n")
+    edges = "spline" if len(every) <= MOST_ROUTED else "line"
     lines = [
         "digraph tree {",
-        f"graph [ordering=out rankdir={direction} nodesep=0.15 ranksep=0.4 splines=line pad=0.1]",
+        f"graph [ordering=out rankdir={direction} nodesep=0.15 ranksep=0.4 splines={edges}"
+        " pad=0.1]",
         'node [shape=box style="rounded,filled" fontname=Helvetica fontsize=11 height=0.3 '
         'margin="0.12,0.05" color="#555555"]',
         f'edge [arrowhead=none color="#777777" tailport={tail} headport={head}]',

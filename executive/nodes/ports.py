@@ -12,7 +12,7 @@ from py_trees.behaviour import Behaviour
 from py_trees.ports import PortInformation, PortsMixin
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
-from controllers.errors import SearchtrackError, choose, spelling
+from controllers.errors import SearchtrackError, spelling
 from executive.runtime import Runtime
 
 _KEY = re.compile(r"\s*\{\s*([^{}\s](?:[^{}]*[^{}\s])?)\s*\}\s*")
@@ -158,6 +158,14 @@ def alternatives(kind: Any) -> tuple[Any, ...]:
     return tuple(k for k in get_args(kind) if k is not type(None)) if union else (kind,)
 
 
+def choices_of(kind: Any) -> dict[str, Any]:
+    """An enumeration's or a `Literal`'s values by their words; nothing for any other type."""
+    if isinstance(kind, EnumMeta):
+        members: Mapping[str, Any] = kind.__members__
+        return {name.lower(): member for name, member in members.items()}
+    return {str(choice): choice for choice in get_args(kind) if get_origin(kind) is Literal}
+
+
 def convert(value: Any, kind: Any, name: str) -> Any:
     """A value as a type. Text is parsed; a list's items may be split by commas or semicolons."""
     if kind is object or (type(value) is kind and kind is not float):
@@ -182,12 +190,12 @@ def _shaped(value: Any, kinds: tuple[Any, ...], name: str) -> Any:
         items = value.strip(" []()")
         separator = ";" if ";" in items else None if numbers and "," not in items else ","
         return [item.strip() for item in items.split(separator)] if items else []
-    if isinstance(kind, EnumMeta):
-        members: Mapping[str, Any] = kind.__members__
-        by_value = {str(member.value): member for member in members.values()}
-        return by_value[value] if value in by_value else choose(value, members, name)
-    if get_origin(kind) is Literal and len(kinds) == 1:
-        return choose(value, {str(choice): choice for choice in get_args(kind)}, name)
+    if len(kinds) == 1 and (choices := choices_of(kind)):
+        by_value = {str(getattr(c, "value", c)): c for c in choices.values()}
+        by_fold = {word.casefold(): choice for word, choice in (by_value | choices).items()}
+        if (word := value.strip().casefold()) not in by_fold:
+            raise SearchtrackError(f'{name} should be {" or ".join(choices)}, not "{value:.60}"')
+        return by_value.get(value, by_fold[word])
     return value.strip()
 
 

@@ -61,7 +61,7 @@ class IfThenElse(_Branch):
 class WhileDoElse(_Branch):
     """As `IfThenElse`, but it asks on every tick, and halts a branch when the answer changes.
 
-    A leaf of your own is asked again only if it is a condition: see [xml.md](xml.md#your-own-nodes).
+    A leaf of your own is asked again only if it is a condition; see [xml.md](xml.md).
     """
 
     def __init__(self, name: str, children: Sequence[Behaviour]) -> None:

@@ -13,8 +13,7 @@ MOST_FILES = 1000
 DEEPEST_INCLUDE = 50
 
 EDITORS_OWN = ("_collapsed", "_description", "_favorite", "_fullpath", "_subtreeonly", "_uid")
-_SCRIPTS = ("_failureIf", "_successIf", "_skipIf", "_while", "_onHalted", "_onFailure")
-_SCRIPTS += ("_onSuccess", "_post")
+_SCRIPTS = "_failureif _successif _skipif _while _onhalted _onfailure _onsuccess _post"
 
 
 @dataclass(frozen=True)
@@ -140,7 +139,7 @@ def unsupported(element: Element, allowed: tuple[str, ...] = ()) -> list[str]:
     for word, value in element.attributes.items():
         if not word.startswith("_") or word.casefold() in EDITORS_OWN + allowed:
             continue
-        if word.casefold() not in map(str.casefold, _SCRIPTS):
+        if word.casefold() not in _SCRIPTS.split():
             faults.append(f'no attribute "{word}"; {suggest(word, EDITORS_OWN + allowed)}')
         elif value.strip():  # Groot2 may save an empty one
             faults.append(f"{word} is a script, and scripts are not supported; use a node instead")

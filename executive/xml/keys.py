@@ -1,5 +1,6 @@
 """Which blackboard entry a "{key}" means, inside subtrees."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping
 from typing import Any
@@ -33,7 +34,7 @@ class Namespace:
 
     def call(self, name: str, ports: Mapping[str, str], autoremap: bool) -> "Namespace":
         """The namespace of a subtree that is called from here."""
-        name = name.replace(":", " ")  # py-trees-render would misread it
+        name = re.sub(r"[:./#{}]", "_", name)  # each means something in a key, or to py_trees
         self._calls[name] += 1
         again = f"#{self._calls[name]}" if self._calls[name] > 1 else ""
         inner = Namespace(f"{self.prefix}{name}{again}/", self if autoremap else None)
