@@ -7,14 +7,15 @@ from rich.text import Text
 
 from executive.episode import Result
 from executive.runtime import Decision, Entry
+from executive.viewer.events import one_line
 
 MOST_LINES = 24  # of the account; the middle of a longer one is left out
 STYLES = {"X": "dim", "-": "bold red", "0": "bold yellow", "1": "bold green"}
 
 
 def summarise(result: Result, console: Console) -> None:
-    story = sorted([*result.account, *result.decisions], key=lambda item: item.time)
-    lines = [_line(item) for item in story]
+    story: list[Entry | Decision] = [*result.account, *result.decisions]
+    lines = [_line(item) for item in sorted(story, key=lambda item: item.time)]
     if len(lines) > MOST_LINES:
         gap = Text(f"{'…':>8}  {len(lines) - MOST_LINES + 1} more, which --json gives", "dim")
         lines[MOST_LINES // 3 : MOST_LINES // 3 - MOST_LINES + 1] = [gap]
@@ -37,16 +38,11 @@ def verdicts(result: Result) -> list[str]:
     return [said, f"Referee: {judged[result.goal_met]}"]
 
 
-def one_line(words: str) -> str:
-    """Users' text, without the line breaks and control codes that would act on a terminal."""
-    return words if words.isprintable() else "".join(c if c.isprintable() else " " for c in words)
-
-
 def _verdicts(result: Result) -> Iterator[Text]:
     said, judged = verdicts(result)
     good = result.status == "SUCCESS" and not result.false_success
-    yield Text(one_line(said), STYLES["1" if good else "-"])
-    yield Text(one_line(judged), {None: "dim", True: "green", False: "red"}[result.goal_met])
+    yield Text(one_line(said, None), STYLES["1" if good else "-"])
+    yield Text(one_line(judged, None), {None: "dim", True: "green", False: "red"}[result.goal_met])
     if result.recognised:
         yield Text(one_line(f"Recognised: {result.recognised}"))
     yield Text(

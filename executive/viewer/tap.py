@@ -1,31 +1,124 @@
-"""The observer that turns ticks into events."""
+"""Turning an executive's ticks into events. Nothing here changes what the executive does."""
 
-from collections.abc import Callable
+import reprlib
+from collections import deque
+from collections.abc import Iterator
+from itertools import takewhile
+from typing import Any, Generic, TypeVar, cast
 
 from py_trees.behaviour import Behaviour
+from py_trees.common import Status
 
+from controllers.spaces import GazePoint
 from executive.loop import Executive
-from executive.nodes.leaves import state_of
+from executive.nodes.leaves import Search, state_of
 from executive.nodes.skill import Skill
-from executive.viewer.events import Changes, Event, Node, Outline
+from executive.runtime import Decision
+from executive.viewer import events
+from executive.viewer.events import Event, one_line
+
+T = TypeVar("T")
+
+_BRIEF = reprlib.Repr()
+_BRIEF.maxstring = _BRIEF.maxother = 200
 
 
-class Tap:
-    def __init__(self, emit: Callable[[Event], None]) -> None:
-        self._emit = emit
+class TreeTap:
+    """The tree's shape and states."""
+
+    def __init__(self, root: Behaviour) -> None:
         self.nodes: list[Behaviour] = []
+        self._outline: list[events.Node] = []
+        stack = [(root, -1)]
+        while stack:
+            node, parent = stack.pop()
+            stack += [(child, len(self.nodes)) for child in reversed(node.children)]
+            self.nodes.append(node)
+            kind, schema = type(node).__name__, isinstance(node, Skill)
+            self._outline.append(events.Node(one_line(node.name), kind, parent, schema))
+        self._last = [(Status.INVALID, "")] * len(self.nodes)
 
-    def __call__(self, executive: Executive) -> None:
-        time = executive.runtime.senses.time
-        if not self.nodes:
-            outline, stack = [], [(executive.root, -1)]
-            while stack:
-                node, parent = stack.pop()
-                stack += [(child, len(outline)) for child in reversed(node.children)]
-                outline.append(
-                    Node(node.name, type(node).__name__, parent, isinstance(node, Skill))
-                )
-                self.nodes.append(node)
-            self._emit(Outline(time, outline))
-        states = [(i, state_of(n), str(n.feedback_message)) for i, n in enumerate(self.nodes)]
-        self._emit(Changes(time, states))
+    def start(self) -> Iterator[Event]:
+        yield events.Outline(0.0, self._outline)
+
+    def news(self, time: float) -> Iterator[Event]:
+        now = [(node.status, str(node.feedback_message or "")) for node in self.nodes]
+        changed = [
+            (index, cast(events.Mark, str(state_of(self.nodes[index]))), one_line(new[1]))
+            for index, (old, new) in enumerate(zip(self._last, now, strict=True))
+            if old != new
+        ]
+        self._last = now
+        if changed:
+            yield events.Changes(time, changed)
+
+
+class MindTap:
+    """What the robot believes: its blackboard, account, decisions and search distribution."""
+
+    def __init__(self, executive: Executive) -> None:
+        self._storage, runtime = executive.scope.storage, executive.runtime
+        self._account, self._decisions = _Follower(runtime.account), _Follower(runtime.decisions)
+        self._searches = [node for node in executive.root.iterate() if isinstance(node, Search)]
+        self._board: dict[str, str] = {}
+        self._searched: tuple[Any, Any] = (None, None)
+
+    def start(self) -> Iterator[Event]:
+        return self.news(0.0)
+
+    def news(self, time: float) -> Iterator[Event]:
+        for entry in self._account.fresh():
+            yield events.Note(time, one_line(entry.node), str(entry.state), one_line(entry.message))
+        for decision in self._decisions.fresh():
+            yield _round(time, decision)
+        yield from self._prior(time)
+        board = {one_line(k): one_line(_BRIEF.repr(v)) for k, v in self._storage.items()}
+        if board != self._board:
+            keys = (key for key in self._board | board if board.get(key) != self._board.get(key))
+            yield events.Board(time, {key: board.get(key) for key in keys})
+            self._board = board
+
+    def _prior(self, time: float) -> Iterator[Event]:
+        running = (node.searcher for node in self._searches if node.status is Status.RUNNING)
+        searcher = next((s for s in running if s and isinstance(s.space, GazePoint)), None)
+        goal = searcher.goal if searcher else None
+        if searcher is self._searched[0] and goal is self._searched[1]:
+            return
+        self._searched = searcher, goal
+        if searcher is None or goal is None:
+            yield events.Prior(time, [], None)
+            return
+        total = searcher.weights.sum()
+        shares = zip(searcher.samples.round(3).tolist(), searcher.weights.tolist(), strict=True)
+        samples = [(x, y, round(float(weight / total), 6)) for (x, y), weight in shares]
+        yield events.Prior(time, samples, (float(goal[0]), float(goal[1])))
+
+
+class _Follower(Generic[T]):
+    """Follows a bounded deque, whose length stops telling what is new once it is full."""
+
+    def __init__(self, items: deque[T]) -> None:
+        self._items = items
+        self._last: T | None = None
+
+    def fresh(self) -> list[T]:
+        new = list(takewhile(lambda item: item is not self._last, reversed(self._items)))
+        self._last = new[0] if new else self._last
+        return new[::-1]
+
+
+def _round(time: float, decision: Decision) -> events.Round:
+    def table(values: dict[str, float]) -> dict[str, float]:
+        return {one_line(name): float(value) for name, value in values.items()}
+
+    return events.Round(
+        time,
+        one_line(decision.node),
+        one_line(decision.choice),
+        one_line(decision.why),
+        table(decision.information),
+        float(decision.entropy),
+        float(decision.predicted_success),
+        table(decision.identity),
+        [(float(x), float(y), float(z), float(t)) for x, y, z, t in decision.goal_samples],
+    )

@@ -1,9 +1,9 @@
 """`searchtrack run`: one episode, watched."""
 
 import json
-import os
 import sys
-from contextlib import ExitStack, redirect_stdout
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
@@ -12,9 +12,11 @@ from typer import Exit, Option
 
 from controllers.errors import SearchtrackError
 from executive.cli import options
+from executive.cli.commands.replay import Port, announce, say
+from executive.cli.outputs import check_plot
+from executive.viewer.needs import view_extra
 
 FAILED, INTERRUPTED = 1, 130
-PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 
 
 def command(
@@ -29,42 +31,75 @@ def command(
     as_json: options.Json = False,
     plot: options.Plot = None,
     gui: Annotated[bool, Option("--gui", help="Open PyBullet's window.")] = False,
+    view: Annotated[bool, Option("--view", help="Watch and control it in a browser.")] = False,
+    paused: Annotated[
+        bool, Option("--paused", help="--view, paused before the first tick.")
+    ] = False,
+    port: Port = None,
+    record: Annotated[
+        Path | None, Option("--record", metavar="FILE", help="Write an MCAP file, for `replay`.")
+    ] = None,
 ) -> None:
     """Run a tree on the simulated robot."""
     from rich.console import Console
 
     from executive.episode import Setup, play
+    from executive.viewer.events import Listener
     from executive.viewer.summary import summarise
-    from executive.viewer.tap import Tap
     from executive.viewer.terminal import Terminal
+    from executive.viewer.timeline import Timeline
+    from executive.viewer.watch import Watch
     from sim.world import World
 
-    if plot:
-        _check_plot(plot)
     setup = Setup(tree, scene, models, dict(options.pairs(settings)), time_limit, main, nodes or ())
-    console = Console()
-    with ExitStack() as stack:
-        world, tap = stack.enter_context(World(gui)), None
-        if as_json:
-            stack.enter_context(redirect_stdout(sys.stderr))
-        elif console.is_terminal:
-            terminal = Terminal(console)
-            stack.callback(terminal.close)
-            tap = Tap(terminal)
-        result = play(setup, seed, world, tap)
-    if as_json:
-        print(json.dumps(asdict(result) | {"false_success": result.false_success}))
-    else:
-        summarise(result, console)
+    console, out, page = Console(), sys.stdout, None
+    interactive = out.isatty() and not as_json
+    listeners: list[Listener] = [Terminal(console)] if interactive else []
     if plot:
-        from executive.figures.posterior import plot_run
+        check_plot(plot, record)
+    if port is not None and not (view or paused):
+        raise SearchtrackError("--port is for --view, which is not given")
+    # What a user's nodes print must not spoil the JSON.
+    with redirect_stdout(sys.stderr if as_json else out), ExitStack() as stack:
+        if record:
+            with view_extra("--record"):
+                from executive.viewer.recorder import Recorder
+            listeners.append(Recorder(record, say))
+        if view or paused:
+            with view_extra("--view"):
+                from executive.viewer.page import Page
+            page = Page(Timeline(), announce, port, paused)
+            stack.callback(page.close)
+        with _interruptible(), World(gui) as world:
+            if listeners or page:
+                result = Watch(world, listeners, bool(record or page), page).play(setup, seed)
+            else:
+                result = play(setup, seed, world)
+        if as_json:
+            report = asdict(result) | {"false_success": result.false_success}
+            print(json.dumps(report), file=out, flush=True)
+        else:
+            summarise(result, console)
+        if plot:
+            from executive.figures.posterior import plot_run
 
-        plot_run(result, plot)
+            plot_run(result, plot)
+        if page:
+            if interactive:
+                say(f"The run can still be looked through at {page.server.address}; Ctrl-C ends.")
+            with suppress(KeyboardInterrupt):
+                page.linger(for_ever=interactive)
     raise Exit(0 if result.status == "SUCCESS" else FAILED)
 
 
-def _check_plot(path: Path) -> None:
-    if path.suffix.casefold() not in PLOT_SUFFIXES:
-        raise SearchtrackError(f"{path}: a plot's name must end in {', '.join(PLOT_SUFFIXES)}")
-    if path.is_dir() or not (path.parent.is_dir() and os.access(path.parent, os.W_OK)):
-        raise SearchtrackError(f"{path}: cannot write a file there")
+@contextmanager
+def _interruptible() -> Iterator[None]:
+    """At Ctrl-C, say where the run was: a user's node may have been stuck."""
+    from executive.blame import blame
+
+    try:
+        yield
+    except KeyboardInterrupt as stop:
+        cause = SearchtrackError("interrupted; the robot has stopped")
+        say(str(blame(cause.with_traceback(stop.__traceback__))))
+        raise Exit(INTERRUPTED) from None

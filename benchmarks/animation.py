@@ -1,0 +1,94 @@
+"""Makes the README's animation and the manual's screenshot, from the replay of a real run."""
+
+import io
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import typer
+from PIL import Image
+from playwright.sync_api import Page, expect, sync_playwright
+from rich.progress import track
+
+from executive.viewer.recording import read
+from executive.viewer.timeline import Timeline
+
+IMAGES = Path(__file__).parents[1] / "docs" / "images"
+SEARCHTRACK = Path(sys.executable).with_name("searchtrack")
+WIDTH, HEIGHT = 1360, 800  # of the page, in pixels
+SHRUNK = (1020, 600)
+STRIDE = 3  # ticks from one of the animation's frames to the next
+LAST_FRAME = 2500  # ms
+LARGEST = 2_000_000  # bytes
+
+
+def main(tree: str = "radio", seed: int = 0, out: Path = IMAGES) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        recording = Path(folder, "run.mcap")
+        run = [SEARCHTRACK, "run", tree, "--seed", str(seed), "--record", recording]
+        subprocess.run(run, check=True)
+        timeline = read(recording)
+        last = len(timeline.ticks) - 1
+        ticks = [*range(1, last, STRIDE), last]
+        *frames, still = _photograph(recording, timeline, [*ticks, _telling(timeline)])
+    still.save(out / "viewer.png", optimize=True)
+    _animate(frames, 1000 * STRIDE * timeline.ticks[1].time, out / "run.gif")
+
+
+def _telling(timeline: Timeline) -> int:
+    """The tick of the planner's last look, or else one early in the run."""
+    return timeline.decisions[-1] - 1 if timeline.decisions else len(timeline.ticks) // 4
+
+
+def _photograph(recording: Path, timeline: Timeline, ticks: list[int]) -> list[Image.Image]:
+    replay = [SEARCHTRACK, "replay", recording, "--port", "0"]
+    with subprocess.Popen(replay, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            assert process.stderr
+            address = re.findall(r"http://\S+", process.stderr.readline())[0]
+            with sync_playwright() as driver:
+                browser = driver.chromium.launch(
+                    executable_path=shutil.which("chromium"),
+                    args=["--enable-unsafe-swiftshader", "--disable-quic"],
+                )
+                page = browser.new_page(viewport={"width": WIDTH, "height": HEIGHT})
+                page.goto(f"{address}/?fixedDpr=1")
+                # Its warning that there is no GPU would cover the scene.
+                page.add_style_tag(content=".mantine-Notifications-root { display: none }")
+                page.wait_for_selector(".banner")
+                page.wait_for_timeout(5000)  # for the lighting to load
+                return [_at(page, timeline, tick) for tick in track(ticks, "Photographing")]
+        finally:
+            process.terminate()
+
+
+def _at(page: Page, timeline: Timeline, tick: int) -> Image.Image:
+    field = page.locator("input:visible").first
+    field.fill(f"{timeline.ticks[tick].time + 0.01:.2f}")
+    field.blur()
+    expect(page.locator(".banner small")).to_have_text(re.compile(f"tick {tick}$"), timeout=60_000)
+    page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    return Image.open(io.BytesIO(page.screenshot())).convert("RGB")
+
+
+def _animate(frames: list[Image.Image], milliseconds: float, path: Path) -> None:
+    """One palette and no dithering, so that what does not move costs nothing."""
+    frames = [frame.resize(SHRUNK, Image.Resampling.LANCZOS) for frame in frames]
+    samples = frames[:: max(1, len(frames) // 12)]
+    sheet = Image.new("RGB", (SHRUNK[0], SHRUNK[1] * len(samples)))
+    for row, frame in enumerate(samples):
+        sheet.paste(frame, (0, row * SHRUNK[1]))
+    palette = sheet.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=2)
+    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+    gif, durations = io.BytesIO(), [round(milliseconds)] * len(rest) + [LAST_FRAME]
+    first.save(gif, "GIF", save_all=True, append_images=rest, duration=durations, loop=0)
+    if gif.tell() >= LARGEST:
+        sys.exit(f"the animation would be {gif.tell():,} bytes; choose a shorter run")
+    path.write_bytes(gif.getvalue())
+
+
+if __name__ == "__main__":
+    typer.run(main)

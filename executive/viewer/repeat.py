@@ -1,0 +1,15 @@
+"""The command that repeats an episode."""
+
+import shlex
+
+from executive.episode import TIME_LIMIT, Setup
+
+
+def command(setup: Setup, seed: int) -> str:
+    given = [("--scene", setup.scene), ("--models", setup.models), ("--main", setup.main)]
+    given += [("--nodes", path) for path in setup.nodes]
+    given += [("--set", f"{key}={value}") for key, value in (setup.parameters or {}).items()]
+    given += [("--time-limit", str(setup.time_limit))] * (setup.time_limit != TIME_LIMIT)
+    words = [str(word) for pair in given if pair[1] is not None for word in pair]
+    tree = f"./{setup.tree}" if str(setup.tree).startswith("-") else str(setup.tree)
+    return shlex.join(["searchtrack", "run", tree, *words, "--seed", str(seed)])
