@@ -1,6 +1,5 @@
 """The setups that an evaluation compares."""
 
-import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
@@ -24,18 +23,12 @@ class Variant:
 
     def command(self, seed: int) -> str | None:
         """The shell command that shows an episode again. A scene made in Python has none."""
-        setup = self.setup
-        if not isinstance(setup["scene"], Path | str | None):
+        from executive.episode import Setup
+        from executive.viewer.repeat import command
+
+        if not isinstance(self.setup["scene"], Path | str | None):
             return None
-        options = [(f"--{name}", setup[name]) for name in ("scene", "models", "main")]
-        options += [("--nodes", file) for file in setup["nodes"]]
-        options += [("--set", f"{key}={value}") for key, value in setup["parameters"].items()]
-        if setup["time_limit"] != TIME_LIMIT:
-            options.append(("--time-limit", setup["time_limit"]))
-        words = [str(word) for option in options if option[1] is not None for word in option]
-        tree = str(setup["tree"])
-        tree = f"./{tree}" if tree.startswith("-") else tree
-        return shlex.join(["searchtrack", "run", tree, *words, "--seed", str(seed), "--view"])
+        return f"{command(Setup(**self.setup), seed)} --view"
 
 
 def expand(
