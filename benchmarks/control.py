@@ -3,6 +3,7 @@
 Each library brings the hand to the same poses, with the home posture as its second priority and
 within the joints' position and speed limits. A step is timed from joint angles to joint velocities,
 so it includes the kinematics. The others weight their two tasks; pink and mink solve with daqp.
+Ours is `Robot.hand`, the two errors and `compose`: the others judge no state, so that is left out.
 """
 
 import statistics

@@ -1,5 +1,6 @@
 """A Dask cluster as a place to run calls. Each of its workers keeps a crew, as `--jobs` does."""
 
+import logging
 import os
 import shutil
 import tempfile
@@ -21,6 +22,7 @@ from executive.evaluation.worker import Reply, encode
 
 CONNECT_TIMEOUT = 10  # s
 CENSUS = 1.0  # s between counts of the workers
+DASK_LOG = logging.getLogger("distributed.client")
 
 
 class Camp(WorkerPlugin):
@@ -66,6 +68,7 @@ class Cluster:
         self._threads, self._counted, self._staffed = 1, 0.0, time.monotonic()
         with self._talking():
             self._client = Client(address, timeout=CONNECT_TIMEOUT, set_as_default=False)
+            DASK_LOG.addFilter(_no_traceback)
             try:
                 self._client.subscribe_topic("all", self._hear)
                 self._client.register_plugin(Camp(self._luggage), name=self._name)
@@ -109,6 +112,7 @@ class Cluster:
             if self._client.status == "running":
                 self._client.unregister_worker_plugin(self._name)
         self._client.close(timeout=CONNECT_TIMEOUT)
+        DASK_LOG.removeFilter(_no_traceback)
 
     def _hear(self, event: tuple[float, Any]) -> None:
         news = event[1]
@@ -124,3 +128,8 @@ class Cluster:
         except (Exception, CancelledError) as error:
             cause = str(error).strip().partition("\n")[0] or type(error).__name__
             raise SearchtrackError(f"the Dask cluster at {self._address}: {cause}") from None
+
+
+def _no_traceback(record: logging.LogRecord) -> bool:
+    """Dask logs one when its scheduler goes, which we report in a line."""
+    return not record.exc_info
