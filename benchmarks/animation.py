@@ -22,6 +22,10 @@ WIDTH, HEIGHT = 1360, 800  # of the page, in pixels
 SHRUNK = (1020, 600)
 STRIDE = 3  # ticks from one of the animation's frames to the next
 LAST_FRAME = 2500  # ms
+# The frames are taken while paused, so the controls would say what is not so of the animation.
+NO_CONTROLS = """
+div:has(> .banner) ~ div:not(:has(.tree)), .banner.idle div { position: absolute; opacity: 0 }
+"""
 LARGEST = 2_000_000  # bytes
 
 
@@ -33,7 +37,7 @@ def main(tree: str = "radio", seed: int = 0, out: Path = IMAGES) -> None:
         timeline = read(recording)
         last = len(timeline.ticks) - 1
         ticks = [*range(1, last, STRIDE), last]
-        *frames, still = _photograph(recording, timeline, [*ticks, _telling(timeline)])
+        still, frames = _photograph(recording, timeline, ticks)
     still.save(out / "viewer.png", optimize=True)
     _animate(frames, 1000 * STRIDE * timeline.ticks[1].time, out / "run.gif")
 
@@ -43,7 +47,9 @@ def _telling(timeline: Timeline) -> int:
     return timeline.decisions[-1] - 1 if timeline.decisions else len(timeline.ticks) // 4
 
 
-def _photograph(recording: Path, timeline: Timeline, ticks: list[int]) -> list[Image.Image]:
+def _photograph(
+    recording: Path, timeline: Timeline, ticks: list[int]
+) -> tuple[Image.Image, list[Image.Image]]:
     replay = [SEARCHTRACK, "replay", recording, "--port", "0"]
     with subprocess.Popen(replay, stderr=subprocess.PIPE, text=True) as process:
         try:
@@ -60,14 +66,16 @@ def _photograph(recording: Path, timeline: Timeline, ticks: list[int]) -> list[I
                 page.add_style_tag(content=".mantine-Notifications-root { display: none }")
                 page.wait_for_selector(".banner")
                 page.wait_for_timeout(5000)  # for the lighting to load
-                return [_at(page, timeline, tick) for tick in track(ticks, "Photographing")]
+                still = _at(page, timeline, _telling(timeline))
+                page.add_style_tag(content=NO_CONTROLS)
+                return still, [_at(page, timeline, tick) for tick in track(ticks, "Photographing")]
         finally:
             process.terminate()
 
 
 def _at(page: Page, timeline: Timeline, tick: int) -> Image.Image:
     field = page.locator("input:visible").first
-    field.fill(f"{timeline.ticks[tick].time + 0.01:.2f}")
+    field.fill(f"{timeline.ticks[tick].time:.2f}")
     field.blur()
     expect(page.locator(".banner small")).to_have_text(re.compile(f"tick {tick}$"), timeout=60_000)
     page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")

@@ -5,11 +5,13 @@ Every `time` is robot time at the end of a tick. Lengths are metres, and angles 
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal
+from typing import Annotated, Literal
+
+from pydantic import Field
 
 Mark = Literal["X", "-", "0", "1"]
+Pixels = Annotated[int, Field(ge=0, le=65535)]
 Point = tuple[float, float, float]
-Pixel = tuple[float, float]
 Pose = tuple[float, float, float, float, float, float, float]  # x, y, z, quaternion x, y, z, w
 
 LONGEST_TEXT = 500  # characters
@@ -120,8 +122,8 @@ class Prior:
 @dataclass(frozen=True)
 class Target:
     cue: str
-    box: tuple[int, int, int, int]  # the first and last of its columns and rows: u, v, u, v
-    feature: list[Pixel]  # the corners of its rectangle, once the fovea has measured it
+    box: tuple[Pixels, Pixels, Pixels, Pixels]  # left, top, right, bottom
+    feature: list[tuple[float, float]]  # its rectangle's corners, once the fovea has measured it
 
 
 @dataclass(frozen=True)
@@ -129,8 +131,8 @@ class Picture:
     """A frame that the robot took."""
 
     time: float
-    width: int
-    height: int
+    width: Pixels
+    height: Pixels
     field: float
     jpeg: bytes
     targets: list[Target]

@@ -28,6 +28,8 @@ if TYPE_CHECKING:
     from executive.viewer.meddling import Meddler
 
 FRAME_TIME = 1 / 30  # s between paintings, at least
+PAINTING_SHARE = 0.25  # of the time, at most
+ROWS = 50  # of the tree in each piece that is sent; a piece that has not changed is not
 FIRST_WAIT = 10.0  # s for which a live run waits for its first browser
 RELOAD_WAIT = 3.0  # s for which a pause outlasts the last browser, which may only be reloading
 SPEEDS = {f"{speed:g}×": speed for speed in (0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 10.0)}
@@ -53,7 +55,8 @@ class Page:
         self.server = Server(port)
         self._requests: SimpleQueue[Callable[[], object]] = SimpleQueue()
         self._watched: float | None = None  # when a browser was last there
-        self._painted, self._slid = -math.inf, 0
+        self._shown: object = None
+        self._next_painting, self._slid = -math.inf, 0
 
     def begin(self, meddler: Meddler | None = None) -> None:
         """Show the first tick. A live run, which has a meddler, waits here until it is to go on."""
@@ -95,30 +98,34 @@ class Page:
 
     def _attend(self) -> bool:
         """Wait a little for requests, and move on. True if the run's next tick is wanted."""
+        transport = self.transport
         with suppress(Empty):
-            self._requests.get(timeout=min(FRAME_TIME, self.transport.wait(monotonic())))()
+            self._requests.get(timeout=min(FRAME_TIME, transport.wait(monotonic())))()
+            self._shown = None
         now = monotonic()
         if self.server.get_clients():
             self._watched = now
-        wanted = self.transport.advance(now)
-        if now - self._painted >= FRAME_TIME:
-            self._painted = now
+        wanted = transport.advance(now)
+        showing = transport.tick, transport.playing, transport.live
+        if showing != self._shown and now >= self._next_painting:
             self._paint()
+            rest = max(FRAME_TIME, (monotonic() - now) / PAINTING_SHARE)
+            self._shown, self._next_painting = showing, now + rest
         return wanted
 
     def _paint(self) -> None:
         transport, timeline = self.transport, self.timeline
         self._stage.show(transport.tick)
         self._banner.content = panels.banner(transport)
-        self._tree.content = panels.tree(
-            transport, self._folded, self._meddler.doomed if self._meddler else None
-        )
+        rows = panels.tree(transport, self._folded, self._meddler.doomed if self._meddler else None)
+        for first, handle in self._tree.items():
+            handle.content = f'<div class="st tree">{"".join(rows[first : first + ROWS])}</div>'
         for handle, draw in self._panels:
             handle.content = draw(timeline, transport.time)
         self._play.label = "Pause" if transport.playing else "Play"
-        self._slider.max = math.ceil(max(timeline.ticks[-1].time, 0.01) * 100) / 100
+        self._slider.max = round(max(timeline.ticks[-1].time, 0.01), 2)
         if transport.tick != self._slid:  # or it would snap from under the pointer
-            self._slid, self._slider.value = transport.tick, math.ceil(transport.time * 100) / 100
+            self._slid, self._slider.value = transport.tick, round(transport.time, 2)
 
     def _build(self) -> None:
         gui, transport, timeline = self.server.gui, self.transport, self.timeline
@@ -150,7 +157,7 @@ class Page:
         gui.add_button_group("Next", [*jumps]).on_click(self._queued(lambda word: jumps[word]()))
         speed = gui.add_dropdown("Speed", [*SPEEDS], initial_value="1×")
         speed.on_update(self._queued(lambda word: setattr(transport, "speed", SPEEDS[word])))
-        self._tree = gui.add_html("")
+        self._tree = {first: gui.add_html("") for first in range(0, len(timeline.nodes), ROWS)}
 
         side, self._panels = gui.add_panel(), []
         with side.add_tab("What the robot knows"):

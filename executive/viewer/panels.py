@@ -31,8 +31,10 @@ def banner(transport: Transport) -> str:
     return f'<div class="st banner {tone}">{clock}{_each("div", lines)}</div>'
 
 
-def tree(transport: Transport, folded: Collection[int], doomed: Collection[int] | None) -> str:
-    """`doomed` is None where nothing can be made to fail."""
+def tree(
+    transport: Transport, folded: Collection[int], doomed: Collection[int] | None
+) -> list[str]:
+    """A row for each node that shows. `doomed` is None where nothing can be made to fail."""
     timeline, rows = transport.timeline, []
     parents = {node.parent for node in timeline.nodes}
     for index, depth in depths(timeline.nodes, folded).items():
@@ -53,7 +55,7 @@ def tree(transport: Transport, folded: Collection[int], doomed: Collection[int] 
             f'<span class="name" title="{escape(node.kind)}: {name}">{name}</span>'
             f'<span class="message" title="{said}">{said}</span>{fail}</div>'
         )
-    return f'<div class="st tree">{"".join(rows)}</div>'
+    return rows
 
 
 def camera(timeline: Timeline, time: float) -> str:

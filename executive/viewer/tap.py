@@ -3,9 +3,11 @@
 import reprlib
 from collections import deque
 from collections.abc import Iterator
+from dataclasses import fields, is_dataclass
 from itertools import takewhile
 from typing import Any, Generic, TypeVar, cast
 
+import numpy as np
 from py_trees.behaviour import Behaviour
 from py_trees.common import Status
 
@@ -19,8 +21,25 @@ from executive.viewer.events import Event, one_line
 
 T = TypeVar("T")
 
-_BRIEF = reprlib.Repr()
-_BRIEF.maxstring = _BRIEF.maxother = 200
+
+class Brief(reprlib.Repr):
+    """A value as a line that is quick to make and to read, however large the value."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.maxlevel, self.maxstring, self.maxother = 3, 200, 200
+
+    def repr1(self, value: Any, level: int) -> str:
+        if isinstance(value, float | np.floating):
+            return f"{value:.4g}"
+        if isinstance(value, np.ndarray):
+            start = self.repr1(value.flat[: self.maxlist + 1].tolist(), level)
+            return start if value.ndim == 1 else f"{'×'.join(map(str, value.shape))} {start}"
+        if is_dataclass(type(value)) and level > 0:
+            names = (field.name for field in fields(value) if field.repr)
+            parts = (f"{n}={self.repr1(getattr(value, n, None), level - 1)}" for n in names)
+            return f"{type(value).__name__}({', '.join(parts)})"
+        return super().repr1(value, level)
 
 
 class TreeTap:
@@ -60,6 +79,7 @@ class MindTap:
         self._storage, runtime = executive.scope.storage, executive.runtime
         self._account, self._decisions = _Follower(runtime.account), _Follower(runtime.decisions)
         self._searches = [node for node in executive.root.iterate() if isinstance(node, Search)]
+        self._brief = Brief()
         self._board: dict[str, str] = {}
         self._searched: tuple[Any, Any] = (None, None)
 
@@ -72,7 +92,7 @@ class MindTap:
         for decision in self._decisions.fresh():
             yield _round(time, decision)
         yield from self._prior(time)
-        board = {one_line(k): one_line(_BRIEF.repr(v)) for k, v in self._storage.items()}
+        board = {one_line(k): one_line(self._brief.repr(v)) for k, v in self._storage.items()}
         if board != self._board:
             keys = (key for key in self._board | board if board.get(key) != self._board.get(key))
             yield events.Board(time, {key: board.get(key) for key in keys})

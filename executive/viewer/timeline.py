@@ -50,7 +50,9 @@ class Timeline:
                 self._keep(event)
 
     def tick_at(self, time: float) -> int:
-        return max(0, bisect_right(self.ticks, time, key=attrgetter("time")) - 1)
+        """The nearest."""
+        after = min(bisect_right(self.ticks, time, key=attrgetter("time")), len(self.ticks) - 1)
+        return min(max(0, after - 1), after, key=lambda tick: abs(self.ticks[tick].time - time))
 
     def until(self, kind: type[E], time: float, most: int) -> list[E]:
         """The last events of a kind up to a time."""

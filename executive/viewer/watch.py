@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import platform
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, partial
 from importlib.metadata import version
 from typing import TYPE_CHECKING, Any
 
@@ -47,7 +47,7 @@ class Watch:
         )
         try:
             result = play(setup, seed, self._world, self._observe, ready=self._ready)
-            self._report()
+            self._report(self._taps[1:])  # the tree stays as it ended, and not as it was halted
         except BaseException as error:
             if isinstance(error, KeyboardInterrupt):
                 self._end("INTERRUPTED", None, ["Interrupted"])
@@ -66,21 +66,23 @@ class Watch:
             self._taps += [MindTap(executive), WorldTap(self._world, executive.runtime.senses)]
         self._emit([self._opening, *(event for tap in self._taps for event in tap.start())])
         if self._page:
-            self._page.begin(Meddler(tree.nodes, self._world, self._tell, self._report))
+            self._page.begin(
+                Meddler(tree.nodes, self._world, self._tell, partial(self._report, self._taps))
+            )
 
     def _observe(self, executive: Executive) -> None:
-        self._report()
+        self._report(self._taps)
         if self._page:
             self._page.follow()
 
     def _tell(self, name: str, act: str) -> None:
         self._acts.append((one_line(name), act))
 
-    def _report(self) -> None:
+    def _report(self, taps: Sequence[TreeTap | MindTap | WorldTap]) -> None:
         time = self._time = round(self._world.robot.time, 6)
         acts, self._acts = self._acts, []
         self._emit(events.Note(time, name, "!", act) for name, act in acts)
-        for tap in self._taps:
+        for tap in taps:
             self._emit(tap.news(time))
 
     def _end(self, status: Any, goal_met: bool | None, lines: list[str]) -> None:

@@ -1,9 +1,10 @@
 """`searchtrack run`: one episode, watched."""
 
 import json
+import os
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, redirect_stdout, suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
@@ -59,8 +60,9 @@ def command(
         check_plot(plot, record)
     if port is not None and not (view or paused):
         raise SearchtrackError("--port is for --view, which is not given")
-    # What a user's nodes print must not spoil the JSON.
-    with redirect_stdout(sys.stderr if as_json else out), ExitStack() as stack:
+    with ExitStack() as stack:
+        if as_json:
+            stack.enter_context(redirect_stdout(sys.stderr))
         if record:
             with view_extra("--record"):
                 from executive.viewer.recorder import Recorder
@@ -70,7 +72,7 @@ def command(
                 from executive.viewer.page import Page
             page = Page(Timeline(), announce, port, paused)
             stack.callback(page.close)
-        with _interruptible(), World(gui) as world:
+        with _interruptible(), _aside() if as_json else nullcontext(), World(gui) as world:
             if listeners or page:
                 result = Watch(world, listeners, bool(record or page), page).play(setup, seed)
             else:
@@ -90,6 +92,18 @@ def command(
             with suppress(KeyboardInterrupt):
                 page.linger(for_ever=interactive)
     raise Exit(0 if result.status == "SUCCESS" else FAILED)
+
+
+@contextmanager
+def _aside() -> Iterator[None]:
+    """What C code or a child process prints goes to standard error, clear of the JSON."""
+    saved = os.dup(1)
+    os.dup2(2, 1)
+    try:
+        yield
+    finally:
+        os.dup2(saved, 1)
+        os.close(saved)
 
 
 @contextmanager

@@ -33,14 +33,14 @@ def create_root():
 
 
 @pytest.fixture
-def searchtrack(monkeypatch, capsys, tmp_path):
+def searchtrack(monkeypatch, capfd, tmp_path):
     monkeypatch.chdir(tmp_path)
 
     def call(*arguments):
         monkeypatch.setattr(sys, "argv", ["searchtrack", *arguments])
         with pytest.raises(SystemExit) as stop:
             main()
-        return stop.value.code, *capsys.readouterr()
+        return stop.value.code, *capfd.readouterr()
 
     return call
 
@@ -81,12 +81,13 @@ def test_a_failure_says_where_and_why(searchtrack):
 def test_json_is_alone_on_standard_output(searchtrack):
     Path("t.py").write_text(
         "from py_trees.behaviours import Success\n"
-        "def create_root(word='no'):\n    print(word)\n    return Success('done')"
+        "import os\ndef create_root(word='no'):\n    print(word)\n    os.write(1, b'raw')\n"
+        "    return Success('done')"
     )
     Path("t.toml").write_text('[objects.b]\nsource = "block"\n[goal]\nlifted = "b"')
     code, out, err = searchtrack("run", "t.py", "--json", "--seed", "4", "--set", "word=yes")
     result = json.loads(out)
-    assert (code, err, result["seed"], result["false_success"]) == (0, "yes\n", 4, True)
+    assert (code, err, result["seed"], result["false_success"]) == (0, "yes\nraw", 4, True)
     assert {"status", "reason", "goal_met", "sim_seconds", "cpu_seconds", "looks"} <= result.keys()
 
 

@@ -119,7 +119,7 @@ def test_a_run_is_stopped_stepped_resumed_and_replayed(browser, tmp_path):
     with opened(browser, "replay", recording) as (process, page):
         for time, tick, nodes in reversed(moments):
             field = page.locator("input:visible").first
-            field.fill(f"{time + 0.01:.2f}")
+            field.fill(str(time))
             field.press("Enter")
             expect(page.locator(".banner small")).to_have_text(re.compile(f"tick {tick}$"))
             assert moment(page)[2] == [node.removesuffix("fail") for node in nodes]

@@ -23,7 +23,7 @@ def test_every_text_from_a_run_stays_text():
     ]:
         timeline(event)
     transport = Transport(timeline, live=False)
-    drawn = [panels.banner(transport), panels.tree(transport, (), ()), panels.provenance(opening)]
+    drawn = [panels.banner(transport), *panels.tree(transport, (), ()), panels.provenance(opening)]
     drawn += [
         f(timeline, 0) for f in (panels.camera, panels.planner, panels.account, panels.blackboard)
     ]
@@ -34,7 +34,7 @@ def test_every_text_from_a_run_stays_text():
 
 def test_folding_hides_all_that_is_inside(grab):
     def names(folded):
-        tree = html.fromstring(panels.tree(Transport(grab.timeline, False), folded, None))
+        tree = html.fromstring("".join(panels.tree(Transport(grab.timeline, False), folded, None)))
         return [name.text for name in tree.find_class("name")]
 
     assert set(names(())) - set(names({1})) == {"Track shape", "Search gaze"}

@@ -9,12 +9,14 @@ from py_trees.common import Access, Status
 from scipy.spatial.transform import Rotation
 
 import executive
+from controllers.features import Feature
 from controllers.robot import HEAD
 from executive.episode import Setup
 from executive.runtime import LONGEST_ACCOUNT, Decision
 from executive.viewer import events
 from executive.viewer.meshes import triangles
 from executive.viewer.repeat import command
+from executive.viewer.tap import Brief
 from sim.world import World
 
 
@@ -109,6 +111,22 @@ def test_the_blackboard_is_followed_even_when_changed_in_place(watch):
     )
     boards = [timeline.board(poses.time) for poses in timeline.ticks[:4]]
     assert boards == [{}, {"/pile": "[1]"}, {"/pile": "[1, 2]"}, {}]
+
+
+def test_large_values_are_brief():
+    values = [np.ones((999, 999)) / 3, np.arange(2), Feature(0.123456, 0, 0, 0, 1), "a" * 10**6]
+    *said, text = map(Brief().repr, values)
+    assert said == [
+        "999×999 [" + "0.3333, " * 6 + "...]",
+        "[0, 1]",
+        "Feature(x=0.1235, y=0, z=0, theta=0, scale=1, breadth=0)",
+    ]
+    assert len(text) == 200
+
+
+def test_a_tree_that_ran_out_of_time_is_left_showing_where(watch):
+    timeline, result = watch("grab", time_limit=0.1)
+    assert result.status == "FAILURE" and timeline.state(0, timeline.ticks[-1].time)[0] == "0"
 
 
 def test_an_account_longer_than_the_runtime_keeps_is_heard_whole(watch):
