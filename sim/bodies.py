@@ -26,13 +26,14 @@ def robot_body(path: Path) -> Element:
     """Its collision shapes stand in for its visuals too, since they render ten times faster."""
     robot = read_urdf(path)
     for link in robot.iterfind("link"):
+        solids = {}
         for mesh in link.iterfind("collision/geometry/mesh"):
             with blamed(mesh, path):
                 mesh.set("filename", str(named_file(mesh, path)))
-                meshes.solid(_file(mesh))
+                solids[mesh] = meshes.solid(_file(mesh))
         _weigh(link, 1.0, trusted=True)
-        for mesh in link.iterfind("collision/geometry/mesh"):
-            mesh.set("filename", str(meshes.solid(_file(mesh)).file))
+        for mesh, solid in solids.items():
+            mesh.set("filename", str(solid.file))
         for visual in link.findall("visual"):
             link.remove(visual)
         for collision in link.findall("collision"):
@@ -45,7 +46,9 @@ def robot_body(path: Path) -> Element:
 def object_body(path: Path, scale: float) -> Element:
     suffix = path.suffix.casefold()
     if suffix != ".urdf" and suffix not in meshes.FORMATS:
-        raise SearchtrackError(f"{path}: an object is a .urdf or one of {', '.join(meshes.FORMATS)}")
+        raise SearchtrackError(
+            f"{path}: an object is a .urdf or one of {', '.join(meshes.FORMATS)}"
+        )
     robot = read_urdf(path) if suffix == ".urdf" else _bare(path)
     if robot.find("link/collision") is None:
         raise SearchtrackError(f"{path} has no <collision> shape, so nothing can touch it")

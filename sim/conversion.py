@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 import trimesh
 from PIL import Image
-from scipy.spatial import ConvexHull, QhullError
+from scipy.spatial import ConvexHull, KDTree, QhullError
 from trimesh import Trimesh
 
 from controllers.errors import SearchtrackError
@@ -22,8 +22,8 @@ from controllers.geometry import Array
 
 MOST_TRIANGLES, MOST_PARTS = 1_000_000, 1000
 FARTHEST = 1e7  # file units from the origin
-HOLLOW = 0.04  # share of its size by which a surface may sink into its hull and count as convex
-PROBES = 2000  # triangles at which that is measured
+HOLLOW = 0.04  # share of its size by which a hull may stand off a mesh that counts as convex
+PROBES = 2000  # points at which that is measured
 PIECES, CORNERS, VOXELS = 32, 32, 200_000  # of a decomposition, of each piece, and of its grid
 HULL_CORNERS = 200  # beyond which a hull is thinned
 LARGEST_TEXTURE = 1024  # pixels a side
@@ -51,7 +51,9 @@ def load(path: Path, files: Mapping[str, bytes]) -> list[Trimesh]:
     except Exception as error:  # trimesh lets out whatever its parsing met
         raise SearchtrackError(f"{path}: damaged, or not a .{kind} file ({error})") from None
     if not parts:
-        raise SearchtrackError(f"{path}: no triangles; it is empty, cut short or not a .{kind} file")
+        raise SearchtrackError(
+            f"{path}: no triangles; it is empty, cut short or not a .{kind} file"
+        )
     if len(parts) > MOST_PARTS or sum(map(len, triangles)) > MOST_TRIANGLES:
         raise SearchtrackError(
             f"{path}: past the limit of {MOST_TRIANGLES:,} triangles or {MOST_PARTS:,} parts"
@@ -69,7 +71,8 @@ def hulls(parts: list[Trimesh], folder: Path) -> dict[str, Any]:
     if not all(part.is_watertight for part in closed):
         closed = [_welded(parts)]
     pieces = [part.vertices for part in closed]
-    return _write_solid(pieces, folder) | {"convex": all(map(_convex, closed))}
+    with np.errstate(all="ignore"):
+        return _write_solid(pieces, folder) | {"convex": all(map(_convex, closed))}
 
 
 def decomposition(parts: list[Trimesh], folder: Path) -> dict[str, Any]:
@@ -139,11 +142,14 @@ def _welded(parts: list[Trimesh]) -> Trimesh:
 
 
 def _convex(part: Trimesh) -> bool:
-    planes = _hull(part.vertices).equations
-    planes = planes[:: 1 + len(planes) // PROBES]
-    probes = part.triangles_center[:: 1 + len(part.faces) // PROBES]
-    depths = -(probes @ planes[:, :3].T + planes[:, 3]).max(axis=1)
-    return bool(depths.max() <= HOLLOW * part.extents.max())
+    """Whether its hull is nowhere far from it, as it would be over the mouth of a cup."""
+    hull = _hull(part.vertices)
+    if not part.area or (part.is_watertight and abs(part.volume) > 0.999 * hull.volume):
+        return True
+    wrapping = Trimesh(hull.points, hull.simplices, process=False)
+    surface = trimesh.sample.sample_surface(part, 20 * PROBES, seed=0)[0]
+    gaps, _ = KDTree(surface).query(trimesh.sample.sample_surface(wrapping, PROBES, seed=0)[0])
+    return bool(gaps.max() <= HOLLOW * part.extents.max())
 
 
 def _hull(points: Array) -> ConvexHull:

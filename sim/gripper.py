@@ -5,12 +5,12 @@ from collections.abc import Callable
 import numpy as np
 
 from controllers.errors import SearchtrackError
-from controllers.geometry import Array
 from sim.bullet import Bullet
 from sim.robot_file import GripperSection
 
 IDLE_FORCE = 2.0  # N with which the fingers keep their place when the spring is slack
-GEAR_FORCE = 200.0
+GEAR_FORCE, GEAR_CORRECTION = 200.0, 0.8
+GEARED_MASS = 0.3  # kg at the pads, as the inertia of a turning joint's gearing
 STROKE = np.linspace(0.0, 1.0, 7)  # shares of the way from closed to open, at which it is measured
 
 
@@ -33,7 +33,12 @@ class SimulatedGripper:
                 body, joints[0], body, joint, bullet.JOINT_GEAR, (1, 0, 0), (0, 0, 0), (0, 0, 0)
             )
             ratio = -self._travel[0] / travel
-            bullet.changeConstraint(gear, gearRatio=ratio, erp=0.2, maxForce=GEAR_FORCE)
+            bullet.changeConstraint(gear, gearRatio=ratio, erp=GEAR_CORRECTION, maxForce=GEAR_FORCE)
+        for joint, travel in zip(joints, self._travel, strict=True):
+            if bullet.getJointInfo(body, joint)[2] == bullet.JOINT_REVOLUTE:
+                # The solver lets the gears slip between links as light as a linkage's.
+                inertia = GEARED_MASS * (spec.opening / travel) ** 2
+                bullet.changeDynamics(body, joint, localInertiaDiagonal=(inertia,) * 3)
         spreads = []
         for share in STROKE:
             for joint, position in zip(joints, self._closed + share * self._travel, strict=True):
@@ -47,17 +52,25 @@ class SimulatedGripper:
             )
         self._widths = widths * spec.opening / widths[-1]
         self._slopes = np.gradient(self._widths, STROKE)
+        self._strokes = list(zip(self._closed.tolist(), self._travel.tolist(), strict=True))
 
-    def opening(self, positions: Array) -> float:
-        shares = ((positions - self._closed) / self._travel).tolist()
-        return float(np.interp(sum(shares) / len(shares), STROKE, self._widths))
+    def sense(self, positions: list[float]) -> None:
+        """Take in where the finger joints are."""
+        pairs = zip(positions, self._strokes, strict=True)
+        self._shares = [(position - closed) / travel for position, (closed, travel) in pairs]
+        self._share = sum(self._shares) / len(self._shares)
+        self.opening = float(np.interp(self._share, STROKE, self._widths))
 
-    def motors(self, drive: float, positions: Array, period: float) -> tuple[Array, Array]:
+    def motors(self, drive: float, period: float) -> tuple[list[float], list[float]]:
         """The velocity and the effort with which each finger joint follows the drive."""
-        spec, opening = self._spec, self.opening(positions)
-        force = max(IDLE_FORCE, spec.stiffness * abs(opening - drive))
-        slope = np.interp(opening, self._widths, self._slopes)  # m of width per whole stroke
-        wanted = self._closed + self._travel * np.interp(drive, self._widths, STROKE)
-        fastest = abs(self._travel) * (2 * spec.speed / slope)
-        rates = np.minimum(np.maximum((wanted - positions) / period, -fastest), fastest)
-        return rates, force * slope / len(positions) / abs(self._travel)
+        force = max(IDLE_FORCE, self._spec.stiffness * abs(self.opening - drive))
+        slope = float(np.interp(self._share, STROKE, self._slopes))  # m of width per whole stroke
+        wanted, fastest = (
+            float(np.interp(drive, self._widths, STROKE)),
+            2 * self._spec.speed / slope,
+        )
+        rates, efforts = [], []
+        for share, (_, travel) in zip(self._shares, self._strokes, strict=True):
+            rates.append(travel * min(max((wanted - share) / period, -fastest), fastest))
+            efforts.append(force * slope / len(self._shares) / abs(travel))
+        return rates, efforts

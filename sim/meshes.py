@@ -15,7 +15,7 @@ from controllers.errors import SearchtrackError
 
 FORMATS = (".obj", ".stl", ".dae")
 LARGEST_MESH = 100 * 2**20  # bytes, of a mesh, a material file or a texture
-RECIPE = b"1"  # changes whenever the same file would be made into something else
+RECIPE = b"2"  # changes whenever the same file would be made into something else
 Triple = tuple[float, float, float]
 
 
@@ -126,7 +126,9 @@ def _beside(path: Path, name: str) -> Path | None:
         return path.parent / name
     ends = (name.rpartition("/")[2].casefold(), name.rpartition(" ")[2].casefold())
     siblings = sorted(path.parent.iterdir())
-    return next((file for file in siblings if file.name.casefold() in ends and file.is_file()), None)
+    return next(
+        (file for file in siblings if file.name.casefold() in ends and file.is_file()), None
+    )
 
 
 def _read(path: Path) -> bytes:

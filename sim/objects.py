@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from controllers.errors import SearchtrackError
-from controllers.geometry import Array
+from controllers.geometry import Array, wrap
 from sim.bodies import check_size, object_body
 from sim.bullet import Bullet
 from sim.scene import Pose, SceneObject
@@ -35,6 +35,11 @@ class Thing:
         self._links = range(-1, bullet.getNumJoints(self.id))
         self._solid = [link for link in self._links if bullet.getCollisionShapeData(self.id, link)]
         check_size(float(np.ptp(self.bounds(), axis=0).max()), path)
+        self._middle = bullet.multiplyTransforms(
+            *bullet.invertTransform(self.position, self.orientation),
+            self.bounds().mean(axis=0).tolist(),
+            (0, 0, 0, 1),
+        )
         self._set_dynamics()
         self.rest_on(bullet.getBasePositionAndOrientation(self.id)[1])
 
@@ -76,7 +81,9 @@ class Thing:
 
     @property
     def centre(self) -> Array:
-        return self.bounds().mean(axis=0)
+        """The middle of the box that was round it as loaded, which turns with it."""
+        pose = self._bullet.getBasePositionAndOrientation(self.id)
+        return np.array(self._bullet.multiplyTransforms(*pose, *self._middle)[0])
 
     @property
     def position(self) -> tuple[float, ...]:
@@ -86,6 +93,14 @@ class Thing:
     @property
     def orientation(self) -> Quaternion:
         return tuple(self._bullet.getBasePositionAndOrientation(self.id)[1])
+
+    @property
+    def yaw(self) -> float:
+        """The yaw, in degrees, with which placing it would keep its heading."""
+        bullet, origin = self._bullet, (0, 0, 0)
+        undone = bullet.invertTransform(origin, self._resting)
+        _, (_, _, z, w) = bullet.multiplyTransforms(origin, self.orientation, *undone)
+        return math.degrees(wrap(2 * math.atan2(z, w)))
 
     @property
     def height(self) -> float:

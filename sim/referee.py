@@ -62,7 +62,7 @@ class Referee:
             elif not self._held(thing):
                 yield f"{goal.lifted} is not held by the fingers alone"
         for name, container in goal.inside.items():
-            if not (self._let_go(name) and self._within(name, container)):
+            if not (self._let_go(name) and self._thing(name).id in self._contents(container)):
                 yield f"{name} is not lying inside {container}"
         for name, base in goal.on.items():
             if not (self._let_go(name) and self._upon(name, base)):
@@ -80,23 +80,33 @@ class Referee:
 
     def _held(self, thing: Thing) -> bool:
         robot = self._robot
-        pads, fingers = ({(robot.id, link) for link in part} for part in (robot.pads, robot.fingers))
+        pads, fingers = (
+            {(robot.id, link) for link in part} for part in (robot.pads, robot.fingers)
+        )
         return pads <= thing.touching() <= fingers
 
     def _let_go(self, name: str) -> bool:
         thing = self._thing(name)
         return thing.speed < STILL and not thing.touches(self._robot.id)
 
-    def _within(self, name: str, container: str) -> bool:
-        thing, box = self._thing(name), self._thing(container)
-        below_rim = thing.height < box.bounds()[1, 2] - SUNK
-        return below_rim and box.under(thing.centre) and not thing.touches(self._table)
+    def _contents(self, container: str) -> set[int]:
+        """What reaches down into it, and what is heaped on that."""
+        box = self._thing(container)
+        over = [
+            thing
+            for thing in self._things.values()
+            if thing is not box and box.under(thing.centre) and not thing.touches(self._table)
+        ]
+        inside = {thing.id for thing in over if thing.height < box.bounds()[1, 2] - SUNK}
+        for _ in over:
+            inside |= {thing.id for thing in over if thing.supports() & inside}
+        return inside
 
     def _upon(self, name: str, base: str) -> bool:
         thing, under = self._thing(name), self._thing(base)
         return under.id in thing.supports() and not thing.touches(self._table)
 
     def _on_target(self, thing: Thing, within: float) -> bool:
-        pose = self._robot.body.head.camera_to_world(*self._robot.read().positions[HEAD])
+        pose = self._robot.body.head.camera_to_world(*self._robot.positions[HEAD])
         ray: Array = thing.centre - pose[:3, 3]
         return float(ray @ pose[:3, 2]) > length(ray) * math.cos(within)

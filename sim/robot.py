@@ -1,6 +1,7 @@
 """The simulated `Robot`, built from a robot file. It tells nothing that sensors could not."""
 
 import math
+from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 
@@ -19,7 +20,7 @@ from sim.gripper import SimulatedGripper
 from sim.limits import Limits
 from sim.robot_file import HeadSection, RobotFile
 from sim.scene import Camera
-from sim.sources import locate
+from sim.sources import blaming, find
 from sim.urdf import load_urdf
 
 PERIOD = 1 / 30  # s per tick
@@ -40,11 +41,9 @@ class SimulatedRobot:
     ) -> None:
         spec = read_file(path, RobotFile)
         self._bullet, self._advance, self._ticks = bullet, advance, 0
-        try:
-            self._load(spec, locate(spec.urdf, path.parent, "URDF"))
+        with blaming(path):
+            self._load(spec, find(spec.urdf, path.parent, "URDF"))
             self.body = self._describe(spec)
-        except SearchtrackError as error:
-            raise SearchtrackError(f"{path}: {error}") from None
         self.limits = Limits(self.body)
         self.camera = SimulatedCamera(bullet, self.body.head, self.id, camera, rng)
         self.present(self.body.home)
@@ -53,27 +52,31 @@ class SimulatedRobot:
     def time(self) -> float:
         return self._ticks * PERIOD
 
+    @property
+    def positions(self) -> Array:
+        return self._positions
+
     def read(self) -> Reading:
-        fingertips, contact = [0.0, 0.0], np.zeros(3)
+        fingertips, (x, y, z) = [0.0, 0.0], (0.0, 0.0, 0.0)
         for point in self._bullet.getContactPoints(self.id):
             link, (normal, _, pressure, shear, along, other_shear, across) = point[3], point[7:]
             if pressure > 0 and link >= 0:
-                contact += np.array([pressure, shear, other_shear]) @ (normal, along, across)
+                x += pressure * normal[0] + shear * along[0] + other_shear * across[0]
+                y += pressure * normal[1] + shear * along[1] + other_shear * across[1]
+                z += pressure * normal[2] + shear * along[2] + other_shear * across[2]
                 if link in self.pads:
-                    closing = self._hand_pose()[:3, 1]
-                    fingertips[self.pads.index(link)] += pressure * abs(float(closing @ normal))
-        opening = self._gripper.opening(self._fingers)
-        pads = (fingertips[0], fingertips[1])
-        return Reading(self.time, self._positions.copy(), opening, pads, contact)
+                    squarely = abs(float(self._hand_pose()[:3, 1].dot(normal)))
+                    fingertips[self.pads.index(link)] += pressure * squarely
+        pads, contact = (fingertips[0], fingertips[1]), np.array((x, y, z))
+        return Reading(self.time, self._positions.copy(), self._gripper.opening, pads, contact)
 
     def hand(self) -> tuple[Array, Array]:
-        positions = self._movable_positions.tolist()  # an array would crash PyBullet
-        rest = [0.0] * len(positions)
+        positions, rest = self._movable_positions, self._at_rest  # an array would crash PyBullet
         linear, angular = self._bullet.calculateJacobian(
-            self.id, self._tool, self._tool_in_link[:3, 3].tolist(), positions, rest, rest
+            self.id, self._tool, self._tool_offset, positions, rest, rest
         )
-        in_base = np.array([linear, angular])[:, :, self._arm]
-        return self._hand_pose(), (self._base_to_world @ in_base).reshape(6, -1)
+        in_base = np.array(linear + angular).take(self._arm, 1)
+        return self._hand_pose(), self._base_to_world.dot(in_base)
 
     def frame(self, field: float) -> Frame | None:
         pose = self.body.head.camera_to_world(*self._positions[HEAD])
@@ -99,57 +102,62 @@ class SimulatedRobot:
         self._command(np.zeros(len(self._arm)))
 
     def _command(self, arm: Array) -> None:
-        rates, efforts = self._gripper.motors(self._positions[GRIPPER], self._fingers, PERIOD)
+        rates, efforts = self._gripper.motors(float(self._positions[GRIPPER]), PERIOD)
         self._bullet.setJointMotorControlArray(
             self.id,
             self._driven,
             self._bullet.VELOCITY_CONTROL,
-            targetVelocities=[*arm.tolist(), *rates.tolist()],
-            forces=[*self._efforts, *efforts.tolist()],
+            targetVelocities=[*arm.tolist(), *rates],
+            forces=[*self._efforts, *efforts],
         )
 
     def _read_joints(self) -> None:
-        states = self._bullet.getJointStates(self.id, self._movable)
-        positions = np.array([state[0] for state in states])
-        self._movable_positions, self._fingers = positions, positions[self._finger_columns]
-        self._positions[ARM] = positions[self._arm]
+        positions = [state[0] for state in self._bullet.getJointStates(self.id, self._movable)]
+        self._movable_positions = positions
+        self._positions[ARM] = [positions[column] for column in self._arm.tolist()]
+        self._gripper.sense([positions[column] for column in self._finger_columns])
         self._pose: Array | None = None
 
     def _hand_pose(self) -> Array:
         if self._pose is None:
             state = self._bullet.getLinkState(self.id, self._tool, computeForwardKinematics=True)
-            self._pose = self._transform(state[4], state[5]) @ self._tool_in_link
+            self._pose = self._transform(state[4], state[5]).dot(self._tool_in_link)
         return self._pose
 
     def _transform(self, position: tuple[float, ...], quaternion: tuple[float, ...]) -> Array:
-        pose = np.eye(4)
-        pose[:3, :3] = np.reshape(self._bullet.getMatrixFromQuaternion(quaternion), (3, 3))
-        pose[:3, 3] = position
-        return pose
+        (x, y, z), turn = position, self._bullet.getMatrixFromQuaternion(quaternion)
+        return np.array((*turn[:3], x, *turn[3:6], y, *turn[6:], z, 0, 0, 0, 1)).reshape(4, 4)
 
     def _load(self, spec: RobotFile, urdf: Path) -> None:
         bullet = self._bullet
         turn = bullet.getQuaternionFromEuler((0, 0, math.radians(spec.arm.yaw)))
         self.id = load_urdf(bullet, robot_body(urdf), urdf, baseOrientation=turn, useFixedBase=True)
-        self._base_to_world = self._transform(*bullet.getBasePositionAndOrientation(self.id))[
-            :3, :3
-        ]
+        self._base_to_world = np.kron(np.eye(2), self._transform((0, 0, 0), turn)[:3, :3])
 
         infos = [bullet.getJointInfo(self.id, j) for j in range(bullet.getNumJoints(self.id))]
         links = {info[12].decode(): info[0] for info in infos}
         joints = {info[1].decode(): info for info in infos if info[2] != bullet.JOINT_FIXED}
-        self._arm_infos = [choose(name, joints, "movable joint") for name in spec.arm.joints]
-        fingers = [choose(name, joints, "movable joint")[0] for name in spec.gripper.joints]
+        with blaming("arm.joints"):
+            self._arm_infos = [choose(name, joints, "movable joint") for name in spec.arm.joints]
+        with blaming("gripper.joints"):
+            fingers = [choose(name, joints, "movable joint")[0] for name in spec.gripper.joints]
+        with blaming("gripper.pads"):
+            self.pads = [choose(name, links, "link") for name in spec.gripper.pads]
+        with blaming("tool.link"):
+            self._tool = choose(spec.tool.link, links, "link")
         self._movable = [info[0] for info in joints.values()]
         self._driven = [info[0] for info in self._arm_infos] + fingers
+        for joint, count in Counter(self._driven).items():
+            if count > 1:
+                raise SearchtrackError(f"{infos[joint][1].decode()} is named twice")
         self._efforts = [info[10] for info in self._arm_infos]
-        self._arm = [self._movable.index(info[0]) for info in self._arm_infos]
+        self._arm = np.array([self._movable.index(info[0]) for info in self._arm_infos])
+        self._at_rest = [0.0] * len(self._movable)
         self._finger_columns = [self._movable.index(joint) for joint in fingers]
 
-        self._tool = choose(spec.tool.link, links, "link")
         turn = bullet.getQuaternionFromEuler(np.radians(spec.tool.rotation))
+        self._tool_offset = spec.tool.offset
         self._tool_in_link = self._transform(spec.tool.offset, turn)
-        self.pads = [choose(name, links, "link") for name in spec.gripper.pads]
         for pad in self.pads:
             bullet.changeDynamics(
                 self.id, pad, lateralFriction=spec.gripper.friction, spinningFriction=PAD_RADIUS
@@ -167,11 +175,11 @@ class SimulatedRobot:
         rows = []  # lower, upper, speed, home
         for info, home in zip(self._arm_infos, np.radians(spec.arm.home), strict=True):
             lower, upper = info[8:10] if info[8] < info[9] else (-FULL_TURN, FULL_TURN)
-            if not lower <= home <= upper or min(info[10:12]) <= 0:
-                raise SearchtrackError(
-                    f"{info[1].decode()} needs a home within its limits, and an effort and a "
-                    "velocity limit in the URDF"
-                )
+            name, (least, most) = info[1].decode(), np.degrees([lower, upper])
+            if not lower <= home <= upper:
+                raise SearchtrackError(f"arm.home: {name} must be from {least:.0f} to {most:.0f}°")
+            if min(info[10:12]) <= 0:
+                raise SearchtrackError(f"{name} needs an effort and a velocity limit in the URDF")
             rows.append((lower, upper, info[11], home))
         rows.append(tuple(np.radians([*head.pan, head.speed, head.home[0]])))
         rows.append(tuple(np.radians([*head.tilt, head.speed, head.home[1]])))

@@ -1,7 +1,6 @@
 """The scene file: a robot, objects, events and a goal. Metres and degrees; see docs/scenes.md."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -14,8 +13,9 @@ from pydantic import (
     model_validator,
 )
 
-from controllers.errors import SearchtrackError, spelling
+from controllers.errors import spelling
 from controllers.files import Section, read_file, validate
+from sim.sources import blaming
 
 MOST_OBJECTS, MOST_EVENTS = 50, 1000
 ACTIONS = ("move", "knock", "remove", "block")
@@ -74,6 +74,14 @@ class SceneObject(Section):
     fixed: bool = False
     rest: Annotated[Literal["upright", "any"], BeforeValidator(_fold)] = "upright"
     orbit: Orbit | None = None
+
+    @model_validator(mode="after")
+    def _can_tumble(self) -> Self:
+        if self.rest == "any" and (self.fixed or self.orbit):
+            raise ValueError(
+                'rest = "any" needs an object that can fall, not a fixed or orbiting one'
+            )
+        return self
 
 
 class Event(Section):
@@ -165,10 +173,6 @@ class Scene(Section):
         """Where the paths in it start from."""
         return self._path.parent
 
-    @contextmanager
-    def at(self, place: str) -> Iterator[None]:
+    def at(self, place: str) -> AbstractContextManager[None]:
         """Blame a key of the file for any bad input that is met."""
-        try:
-            yield
-        except SearchtrackError as error:
-            raise SearchtrackError(f"{self._path}: {place}: {error}") from None
+        return blaming(f"{self._path}: {place}")

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import copy
 import math
 import os
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, nullcontext, suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -15,6 +16,7 @@ from lxml import etree
 from controllers.errors import SearchtrackError, spelling
 from controllers.files import read_bytes
 from sim.bullet import Bullet, silenced
+from sim.sources import blaming
 
 Element: TypeAlias = "etree._Element"
 
@@ -61,10 +63,18 @@ NEVER_NEGATIVE = ("size", "radius", "length", "value", "rgba", "damping", "frict
 
 
 def read_urdf(path: Path) -> Element:
-    """The file's <robot> element, checked, and cut down to what the physics uses."""
+    """The file's <robot> element, checked, and cut down to what the physics uses.
+
+    The paths of the files that it names are absolute, where they can be found.
+    """
+    return copy.deepcopy(_parse(read_bytes(path), path, Path.cwd()))
+
+
+@lru_cache(maxsize=128)
+def _parse(data: bytes, path: Path, working_folder: Path) -> Element:
     parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
     try:
-        robot = etree.fromstring(read_bytes(path).lstrip(), parser)
+        robot = etree.fromstring(data.lstrip(), parser)
     except etree.XMLSyntaxError as error:
         raise SearchtrackError(f"{path}:{error.lineno}: {error.msg}") from None
     if any("xacro" in str(element.tag) for element in robot.iter()):
@@ -74,8 +84,13 @@ def read_urdf(path: Path) -> Element:
     robot = _checked(robot, path)
     robot.set("name", "body")
     if len(robot.findall("link")) > MOST_LINKS or len(robot.findall(".//geometry")) > MOST_SHAPES:
-        raise SearchtrackError(f"{path}: past the limit of {MOST_LINKS} links or {MOST_SHAPES} shapes")
+        raise SearchtrackError(
+            f"{path}: past the limit of {MOST_LINKS} links or {MOST_SHAPES} shapes"
+        )
     _check_tree(robot, path)
+    for element in robot.iter("mesh", "texture"):
+        with suppress(SearchtrackError):
+            element.set("filename", str(named_file(element, path).resolve()))
     return robot
 
 
@@ -108,15 +123,9 @@ def named_file(element: Element, urdf: Path) -> Path:
     raise SearchtrackError(f'no {element.tag} file "{name}"')
 
 
-@contextmanager
-def blamed(element: Element, path: Path) -> Iterator[None]:
+def blamed(element: Element, path: Path) -> AbstractContextManager[None]:
     """Name an element's line in any error. One that we made up has none."""
-    try:
-        yield
-    except SearchtrackError as error:
-        if not element.sourceline:
-            raise
-        raise SearchtrackError(f"{path}:{element.sourceline}: {error}") from None
+    return blaming(f"{path}:{element.sourceline}") if element.sourceline else nullcontext()
 
 
 def _name(tag: Any) -> str:
@@ -150,6 +159,7 @@ def _checked(given: Element, path: Path) -> Element:
             element.set("xyz", "1 0 0")  # as exporters write for a fixed joint
     # PyBullet insists on these, though it has no use for them.
     if tag == "material":
+        element[:] = [child for child in element if child.attrib]  # an empty <texture> means none
         element.set("name", element.get("name", f"line {given.sourceline}"))
     if tag in ("inertia", "dynamics"):
         element.attrib.update({key: element.get(key, "0") for key in ATTRIBUTES[tag]})

@@ -20,8 +20,8 @@ from sim.sources import locate
 SUBSTEPS = 8  # physics steps per tick: 240 Hz
 TABLE_COLOUR = (0.78, 0.72, 0.62, 1.0)
 ROLLING_FRICTION = 0.0002  # m, or nothing round would ever come to rest
-SETTLE_TIMES = (0.2, 3.0)  # s: the least and most that objects get to come to rest
-AT_REST = 0.002  # m/s
+LONGEST_SETTLING = 5.0  # s that objects get to come to rest
+AT_REST, QUIET_TICKS = 0.002, 5  # m/s, and for how long
 ALOFT = 0.06  # m above the table at which an object sets off the events that wait for a lift
 
 
@@ -137,10 +137,12 @@ class World:
         thing.rest_on(thing.orientation)
 
     def _settle(self, things: list[Thing]) -> None:
-        for tick in range(round(SETTLE_TIMES[1] / PERIOD)):
-            if tick * PERIOD >= SETTLE_TIMES[0] and all(t.speed < AT_REST for t in things):
-                return
+        quiet = 0  # ticks on end, since a rocking thing is still for an instant at each turn
+        for _ in range(round(LONGEST_SETTLING / PERIOD) if things else 0):
             self._step()
+            quiet = quiet + 1 if all(thing.speed < AT_REST for thing in things) else 0
+            if quiet == QUIET_TICKS:
+                return
 
     def _step(self) -> None:
         for _ in range(SUBSTEPS):
