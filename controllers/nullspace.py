@@ -124,8 +124,8 @@ def _solve(jacobian: Array, rate: Array) -> Array:
     """The pseudo-inverse's answer, fading to zero in directions that are nearly singular."""
     rows, columns = jacobian.shape
     if rows <= 1 or columns <= 1:
-        singular = math.hypot(*jacobian.ravel().tolist())
-        return rate.dot(jacobian) / max(singular, NEAR_SINGULAR) ** 2
+        size = math.hypot(*jacobian.ravel().tolist())  # its only singular value
+        return rate.dot(jacobian) / max(size, NEAR_SINGULAR) ** 2
     gram = jacobian.dot(jacobian.T) if rows <= columns else jacobian.T.dot(jacobian)
     # Cholesky succeeds on this just when no singular value needs damping.
     if not _lapack().dpotrf(gram - _identity(len(gram), NEAR_SINGULAR**2))[1]:

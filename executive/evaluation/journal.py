@@ -21,7 +21,7 @@ from executive.evaluation.results import Episode
 # The last column is never read back, so a row that reaches it has lost nothing.
 COLUMNS = ("setup", *(field.name for field in fields(Episode)), "succeeded")
 HEADER = ",".join(COLUMNS)
-LONGEST_ROW = 2**17  # bytes
+LONGEST_ROW = 2**17  # characters
 FORMULA = ("=", "+", "-", "@", "\t", "'")  # how text starts that a spreadsheet would not keep
 
 _episode = TypeAdapter(Episode)
@@ -70,43 +70,44 @@ class Journal:
 
     def _recover(self) -> Iterator[Episode]:
         """Nothing is changed until all is known to be ours, and then only a torn last line."""
-        self._file.seek(0)
-        line, awaits_header = b"\n", self._is_csv
-        for number, line in enumerate(iter(lambda: self._file.readline(LONGEST_ROW), b""), 1):
-            text = line.decode("utf-8-sig", errors="replace").strip()
-            try:
-                if awaits_header and text:
-                    if text != HEADER:
+        line, awaits_header = "\n", self._is_csv
+        with self._path.open(encoding="utf-8-sig", errors="surrogateescape") as file:
+            for number, line in enumerate(iter(lambda: file.readline(LONGEST_ROW), ""), 1):
+                try:
+                    if not line.strip(", \t\n"):
+                        continue
+                    if not awaits_header:
+                        yield self._parse(line.strip())
+                    elif tuple(_cells(line.casefold())) != COLUMNS:
                         raise NotARow(f"its first line should be {HEADER}")
                     awaits_header = False
-                elif text.strip(","):
-                    yield self._parse(text)
-            except (ValueError, csv.Error) as error:
-                cut = isinstance(error, NotARow) and not (
-                    line.endswith(b"\n") or self._file.read(1)
-                )
-                if not (cut and self._torn(text, number)):
-                    raise SearchtrackError(
-                        f"{self._path}:{number}: {error}. The file is left as it is; "
-                        "give --out another name, or move this file away"
-                    ) from None
-                self._file.truncate(self._file.tell() - len(line))
-                return
-        if not line.endswith(b"\n"):
+                except (ValueError, csv.Error) as error:
+                    cut = isinstance(error, NotARow) and not (line.endswith("\n") or file.read(1))
+                    if not (cut and self._torn(line, number)):
+                        raise SearchtrackError(
+                            f"{self._path}:{number}: {error}. The file is left as it is; "
+                            "give --out another name, or move this file away"
+                        ) from None
+                    torn = line.encode(errors="surrogateescape")
+                    self._file.truncate(self._file.seek(-len(torn), os.SEEK_END))
+                    return
+        if not line.endswith("\n"):
             self._append("")
 
     def _torn(self, text: str, number: int) -> bool:
         """Whether this is the beginning of a line that we would have written."""
-        if number == 1:
-            openings = [HEADER] if self._is_csv else [f'{{"setup": "{s}"' for s in self._labels]
-        else:
+        if number > 1:
             openings = list(self._labels) if self._is_csv else ["{"]
             text = text.rstrip("\0")  # as a power cut may leave it
+        elif self._is_csv:
+            return HEADER.startswith(text)
+        else:
+            openings = [f'{{"setup": "{setup}"' for setup in self._labels]
         return any(text.startswith(start) or start.startswith(text) for start in openings)
 
     def _parse(self, text: str) -> Episode:
         if self._is_csv:
-            cells = (cell.removeprefix("'") or None for cell in next(csv.reader([text])))
+            cells = (cell.removeprefix("'") or None for cell in _cells(text))
             row = dict(zip((*COLUMNS, "more"), cells, strict=False))
         else:
             row = _json_object(text)
@@ -121,7 +122,9 @@ class Journal:
             return replace(_episode.validate_python(row), variant=label)
         except ValidationError as error:
             problem = error.errors()[0]
-            raise ValueError(f"{problem['loc'][0]}: {problem['msg'].lower()}") from None
+            raise ValueError(
+                f"{problem['loc'][0]}: {problem['msg'].removeprefix('Input ')}"
+            ) from None
 
     @contextmanager
     def _writing(self) -> Iterator[None]:
@@ -139,6 +142,10 @@ def _json_object(text: str) -> dict[str, Any]:
     except (ValueError, RecursionError):
         return {}
     return row if isinstance(row, dict) else {}
+
+
+def _cells(line: str) -> list[str]:
+    return [cell.strip() for cell in next(csv.reader([line], skipinitialspace=True))]
 
 
 def _cell(value: Any) -> Any:

@@ -85,6 +85,8 @@ def spread(
 
 
 def count_jobs(jobs: int | None, scheduler: str | None, calls: int) -> int:
+    if scheduler == "":
+        raise SearchtrackError("--scheduler needs an address, such as tcp://head:8786")
     if jobs is not None and scheduler:
         raise SearchtrackError("give --jobs or --scheduler, not both")
     if jobs is not None and not 1 <= jobs <= MOST_JOBS:

@@ -35,9 +35,10 @@ def test_a_file_cut_at_any_byte_resumes_to_the_same_episodes(path):
         assert fill(path) == EPISODES
 
 
-def test_a_file_saved_on_windows_resumes(path):
+@pytest.mark.parametrize("end", [b"\r\n", b"\r"])
+def test_a_file_that_an_editor_saved_resumes(path, end):
     fill(path)
-    path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n") + b"\r\n")
+    path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", end) + end)
     assert fill(path) == EPISODES
 
 
