@@ -2,15 +2,11 @@
 
 Both read the same file: fallbacks of an inverted leaf and a plain one, under sequences of ten. Each
 leaf is a user's node with one literal port. A tick visits every node. Figures are CPU milliseconds,
-the least of several runs. Start-up is the CPU time of a whole command over that of importing
-py_trees and numpy.
+the least of several runs.
 """
 
 import gc
 import json
-import resource
-import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable
@@ -69,29 +65,6 @@ def load_and_tick(load: Callable[[], Behaviour], runs: int) -> tuple[float, floa
     return loading, ticking
 
 
-def process_seconds(*command: str | Path) -> float:
-    def spent() -> float:
-        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-
-    times = []
-    for _ in range(5):
-        start = spent()
-        subprocess.run(command, check=True, capture_output=True)
-        times.append(spent() - start)
-    return min(times)
-
-
-def start_up(folder: Path) -> dict[str, float]:
-    program, tree = Path(sys.executable).with_name("searchtrack"), folder / "first.xml"
-    subprocess.run([program, "new", tree, "--xml"], check=True, capture_output=True)
-    bare = process_seconds(sys.executable, "-c", "import py_trees, numpy")
-    commands = {"check": ["check"], "render": ["render", "-o", str(folder / "first.svg")]}
-    return {
-        f"{name} start-up ratio": round(process_seconds(program, *words, tree) / bare, 2)
-        for name, words in commands.items()
-    }
-
-
 def measure() -> dict[str, float]:
     figures = {}
     with tempfile.TemporaryDirectory() as folder:
@@ -105,7 +78,7 @@ def measure() -> dict[str, float]:
                 figures[f"load {size} nodes{who} (ms)"] = loading
                 figures[f"tick {size} nodes{who} (ms)"] = ticking
             figures[f"check {size} nodes (ms)"] = milliseconds(partial(check, path), runs)
-        return figures | start_up(Path(folder))
+    return figures
 
 
 if __name__ == "__main__":

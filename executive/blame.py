@@ -1,5 +1,6 @@
 """Saying where a fault lies: in which line of a user's file, and in which node."""
 
+import os
 import re
 import sysconfig
 import traceback
@@ -17,10 +18,10 @@ from executive.neighbours import PREFIX
 
 _NOT_THE_USERS = (
     *(
-        f"{Path(__file__).parents[1] / name}/"
+        f"{Path(__file__).parents[1] / name}{os.sep}"
         for name in ("controllers", "executive", "models", "sim")
     ),
-    *(f"{sysconfig.get_path(name)}/" for name in ("stdlib", "purelib", "platlib")),
+    *(f"{sysconfig.get_path(name)}{os.sep}" for name in ("stdlib", "purelib", "platlib")),
     "<",
 )
 
@@ -64,8 +65,14 @@ def place_of(node: Behaviour | None) -> str:
 
 def users_line(frames: Iterable[tuple[FrameType, int]]) -> str:
     """The first of these frames that is in a user's file, as "file:line"."""
-    lines = (f"{frame.f_code.co_filename}:{line}" for frame, line in frames)
-    return next((line for line in lines if not line.startswith(_NOT_THE_USERS)), "")
+    for frame, line in frames:
+        if not frame.f_code.co_filename.startswith(_NOT_THE_USERS):
+            return f"{_short(frame.f_code.co_filename)}:{line}"
+    return ""
+
+
+def _short(file: str) -> str:
+    return file.removeprefix(f"{Path.cwd()}{os.sep}")
 
 
 def cause_of(error: BaseException) -> str:
@@ -85,6 +92,6 @@ def blame(error: BaseException, fallback: str = "") -> SearchtrackError:
     node = next((o for o in owners if isinstance(o, Behaviour) and hasattr(o, "name")), None)
     place = users_line(frames) or place_of(node) or fallback
     if isinstance(error, SyntaxError) and error.filename:
-        place = f"{error.filename}:{error.lineno}" if error.lineno else error.filename
+        place = _short(error.filename) + (f":{error.lineno}" if error.lineno else "")
     prefix = "".join(f"{part}: " for part in (place, node and f'node "{node.name}"') if part)
     return SearchtrackError("\n".join(prefix + line for line in cause_of(error).split("\n")))

@@ -51,20 +51,24 @@ def _name_problems(root: Behaviour) -> Iterator[Problem]:
 def _scene_problems(path: Path) -> list[Problem]:
     from sim.robot_file import RobotFile
     from sim.scene import Scene
-    from sim.sources import locate
+    from sim.sources import ASSETS, locate
 
     try:
         scene = Scene.read(path)
     except SearchtrackError as error:
         return _lines(error)
     problems = []
-    sources = [(f"objects.{name}.source", o.source, "object") for name, o in scene.objects.items()]
-    for place, source, kind in [("robot", scene.robot, "robot"), *sources]:
+    sources = [(f"objects.{n}.source", n, o.source, "object") for n, o in scene.objects.items()]
+    for place, name, source, kind in [("robot", "", scene.robot, "robot"), *sources]:
         try:
             with scene.at(place):
                 file = locate(source, scene.folder, kind)
                 if kind == "robot":
                     read_file(file, RobotFile)
+                elif not file.is_relative_to(ASSETS):
+                    from sim.bodies import object_body  # slow to import, and ours are sound
+
+                    object_body(file, scene.objects[name].scale)
         except SearchtrackError as error:
             problems += _lines(error)
     return problems

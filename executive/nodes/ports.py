@@ -9,7 +9,7 @@ from types import UnionType
 from typing import Any, Literal, Union, get_args, get_origin
 
 from py_trees.behaviour import Behaviour
-from py_trees.ports import PortInformation, PortsMixin
+from py_trees.ports import CONST_PREFIX, PortInformation, PortsMixin
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
 from controllers.errors import SearchtrackError, spelling
@@ -74,6 +74,8 @@ def sort_ports(
                 raise SearchtrackError(f"{port} is given twice")
             named.add(port)
             if key := key_of(value):
+                if CONST_PREFIX in key:
+                    raise SearchtrackError(f'py_trees reserves keys that hold "{CONST_PREFIX}"')
                 keys[port] = key
             elif port in kind.OUTPUT_PORTS:
                 raise SearchtrackError(

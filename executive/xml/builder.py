@@ -59,7 +59,7 @@ class Builder:
         if keys.entries:
             root = SubTree(tree.id, root, keys.entries)
         wire(root)
-        for key in given.keys() - self._mentioned:
+        for key in sorted(given.keys() - self._mentioned):
             # A user's node may read keys that the file does not mention.
             if not self._users_nodes or near_miss(key, self._mentioned):
                 self._note(tree.element, f'no key "{key}" to set; {suggest(key, self._mentioned)}')
@@ -183,6 +183,8 @@ class Builder:
                 self._mentioned.add(entry)
                 value = f"{{{entry}}}"
                 value = value if kind.takes_keys(port) else self._constants.get(entry, value)
+            elif port == "source_key":  # py_trees' ForEach names its key without braces
+                self._mentioned.add(value.lstrip("/"))
             ports[port] = value
         return ports, faults
 

@@ -47,9 +47,10 @@ class Measured(KeywordPorts):
             self.amount()
 
     def amount(self) -> float:
-        if (amount := self.get_input(self.port)) < self.LEAST:
-            raise SearchtrackError(f"{self.port} should be {self.LEAST} or more, not {amount:g}")
-        return float(amount)
+        amount: float = self.get_input(self.port)
+        if amount < self.LEAST:
+            raise SearchtrackError(f"{self.port} should be {self.LEAST} or more, not {amount}")
+        return amount
 
     def seconds(self) -> float:
         return self.amount() / (1000 if self.port.endswith("msec") else 1)

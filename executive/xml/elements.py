@@ -17,6 +17,7 @@ _HINTS = {
         "a character that XML does not allow here; use plain quotes, write & and < as &amp; and "
         "&lt;, and save the file as UTF-8"
     ),
+    expat.errors.XML_ERROR_NO_ELEMENTS: "the file is empty",
     expat.errors.XML_ERROR_MISPLACED_XML_PI: "nothing may come before <?xml, not even a blank line",
 }
 

@@ -52,6 +52,13 @@ def test_everything_is_reported_at_once(xml, searchtrack):
     assert done.out.endswith("no such tree file\nabsent.xml: 1 problem\ngrab: ok\n")
 
 
+def test_a_scenes_own_objects_are_read(xml):
+    link = '<link name="a"><collision><geometry><mesh filename="gone.stl"/></geometry></collision>'
+    Path("a.urdf").write_text(f'<robot name="a">{link}</link></robot>')
+    Path("s.toml").write_text('[objects.a]\nsource = "a.urdf"')
+    assert_problems(check(xml("<AlwaysSuccess/>"), scene="s.toml"), (None, "gone.stl"))
+
+
 def test_settings_write_keys_and_are_tried(xml):
     xml('<Sleep msec="{t}"/>')
     assert_problems(check("t.xml"), (2, "--set"))

@@ -45,7 +45,7 @@ def test_a_declared_encoding(encoding):
     ("data", "message"),
     [
         (PLAIN.encode("cp1252"), "t.xml:2: .*UTF-8"),
-        (b"", "t.xml:1: .*no element"),
+        (b"", "t.xml:1: .*is empty"),
         (
             b"<root>\n<BehaviorTree>\n<Sequence>\n</BehaviorTree>",
             ":4: .*<Sequence> of line 3 is not",

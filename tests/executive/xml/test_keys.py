@@ -41,6 +41,12 @@ def test_a_subtree_writes_only_through_its_ports(load, play, log):
     assert log.read == [-1, 5, -1, 9, -1]
 
 
+def test_for_each_walks_a_setting(load, play, log):
+    body = f'<ForEach source_key="all" target_key="n">{READ}</ForEach>'
+    assert play(load(body, parameters={"all": [4, 5]})) == "RS"
+    assert log.read == [4, 5]
+
+
 def test_a_copy_keeps_its_type(load, play):
     Blackboard.set("a", [1.5])
     play(load(put("b", "{a}")))
