@@ -63,11 +63,10 @@ class _Importer(MetaPathFinder, Loader):
     ) -> ModuleSpec | None:
         if not (name.startswith(PREFIX) and path):
             return None
-        file = _source(Path(next(iter(path))), name.rpartition(".")[2])
-        inside = [str(file.parent)] if file and file.name == "__init__.py" else None
-        return file and spec_from_file_location(
-            name, file, loader=self, submodule_search_locations=inside
-        )
+        if not (file := _source(Path(next(iter(path))), name.rpartition(".")[2])):
+            return None
+        inside = [str(file.parent)] if file.name == "__init__.py" else None
+        return spec_from_file_location(name, file, loader=self, submodule_search_locations=inside)
 
     def exec_module(self, module: ModuleType) -> None:
         folder = Path(sys.modules[module.__name__.partition(".")[0]].__path__[0])
