@@ -22,7 +22,8 @@ from controllers.geometry import Array
 
 MOST_TRIANGLES, MOST_PARTS = 1_000_000, 1000
 FARTHEST = 1e7  # file units from the origin
-HOLLOW = 0.04  # share of its size by which a hull may stand off a mesh that counts as convex
+FULL = 0.9  # share of its hull's volume that a mesh must fill, to count as convex
+HOLLOW = 0.04  # or else, the share of its size by which its hull may stand off it
 PROBES = 2000  # points at which that is measured
 PIECES, CORNERS, VOXELS = 32, 32, 200_000  # of a decomposition, of each piece, and of its grid
 HULL_CORNERS = 200  # beyond which a hull is thinned
@@ -95,7 +96,7 @@ def skins(parts: list[Trimesh], folder: Path) -> list[list[float] | None]:
     for number, part in enumerate(parts):
         image, uv, colour = _paint(part)
         faces = part.faces + 1
-        spots = faces if part.visual.kind == "texture" else np.indices(faces.shape)[0] + 1
+        spots = np.indices(faces.shape)[0] + 1 if _tinted(part) else faces
         text = _rows("v %.9g %.9g %.9g", part.vertices)
         order = [2, 1, 0] if inside_out else [0, 1, 2]
         if uv is None:
@@ -113,10 +114,15 @@ def skins(parts: list[Trimesh], folder: Path) -> list[list[float] | None]:
     return colours
 
 
+def _tinted(part: Trimesh) -> bool:
+    """Whether its vertices or faces have colours, which PyBullet does not draw."""
+    return bool(part.visual and part.visual.kind in ("vertex", "face"))
+
+
 def _paint(part: Trimesh) -> tuple[Image.Image | None, Array | None, list[float] | None]:
     """Its texture, its places in that for each vertex or else each face, and its plain colour."""
     visual: Any = part.visual
-    if visual.kind in ("vertex", "face"):  # PyBullet draws no such colours
+    if _tinted(part):
         red, green, blue = np.rint(visual.face_colors[:, :3] * ((SHADES - 1) / 255)).T
         r, g, b = np.indices((SHADES,) * 3).reshape(3, SHADES, -1) * 255 // (SHADES - 1)
         palette = Image.fromarray(np.dstack([r, g, b]).astype(np.uint8))
@@ -144,12 +150,12 @@ def _welded(parts: list[Trimesh]) -> Trimesh:
 def _convex(part: Trimesh) -> bool:
     """Whether its hull is nowhere far from it, as it would be over the mouth of a cup."""
     hull = _hull(part.vertices)
-    if not part.area or (part.is_watertight and abs(part.volume) > 0.999 * hull.volume):
+    if not part.area or (part.is_watertight and abs(part.volume) > FULL * hull.volume):
         return True
     wrapping = Trimesh(hull.points, hull.simplices, process=False)
     surface = trimesh.sample.sample_surface(part, 20 * PROBES, seed=0)[0]
     gaps, _ = KDTree(surface).query(trimesh.sample.sample_surface(wrapping, PROBES, seed=0)[0])
-    return bool(gaps.max() <= HOLLOW * part.extents.max())
+    return bool(np.max(gaps) <= HOLLOW * part.extents.max())
 
 
 def _hull(points: Array) -> ConvexHull:
@@ -172,9 +178,9 @@ def _write_solid(pieces: list[Array], folder: Path) -> dict[str, Any]:
         a, b, c = hull.points[faces].transpose(1, 0, 2)
         inward = (np.cross(b - a, c - a) * hull.equations[:, :3]).sum(axis=1) < 0
         faces[inward] = faces[inward, ::-1]
-        used, faces = np.unique(faces, return_inverse=True)
+        used, renumbered = np.unique(faces, return_inverse=True)
         middle = hull.points[used].mean(axis=0)
-        piece = Trimesh(hull.points[used] - middle, faces.reshape(-1, 3), process=False)
+        piece = Trimesh(hull.points[used] - middle, renumbered.reshape(-1, 3), process=False)
         text += f"o piece{number}\n" + _rows("v %.9g %.9g %.9g", hull.points[used])
         text += _rows("f %d %d %d", piece.faces + written + 1)
         written += len(used)

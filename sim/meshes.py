@@ -15,7 +15,7 @@ from controllers.errors import SearchtrackError
 
 FORMATS = (".obj", ".stl", ".dae")
 LARGEST_MESH = 100 * 2**20  # bytes, of a mesh, a material file or a texture
-RECIPE = b"2"  # changes whenever the same file would be made into something else
+RECIPE = b"3"  # changes whenever the same file would be made into something else
 Triple = tuple[float, float, float]
 
 

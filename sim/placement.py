@@ -23,16 +23,6 @@ TABLE_CENTRE, TABLE_HALF = (0.4, 0.0, -0.025), (0.75, 0.95, 0.025)
 BORDER = 0.1  # m that it keeps from the table's edge
 
 
-def check_reach(pose: Pose, body: Body) -> None:
-    nearest, farthest = body.reach
-    distance = math.hypot(pose.x, pose.y)
-    if pose.x < 0 or not nearest <= distance <= farthest:
-        raise SearchtrackError(
-            f"({pose.x:g}, {pose.y:g}) is out of reach; the arm works in front of its base "
-            f"(x ≥ 0), from {nearest:g} to {farthest:g} m away"
-        )
-
-
 def check_clear(thing: Thing, others: Mapping[str, int]) -> None:
     for name, body in others.items():
         if thing.distance_to(body, 0.0) < -OVERLAP:

@@ -83,7 +83,7 @@ class SimulatedRobot:
         return self.camera.frame(self.time, pose, field)
 
     def move(self, velocities: Array) -> None:
-        before = self._positions
+        before = self.positions
         velocities = self.limits.admit(velocities, before, self.time)
         # The head and the drive touch nothing, so they are ideal servos outside the physics.
         self._positions = before + velocities * PERIOD
@@ -95,7 +95,7 @@ class SimulatedRobot:
 
     def present(self, positions: Array) -> None:
         """Put the joints somewhere before a run starts."""
-        self._positions = positions.copy()
+        self._positions: Array = positions.copy()
         for column, position in zip(self._arm, positions[ARM], strict=True):
             self._bullet.resetJointState(self.id, self._movable[column], position)
         self._read_joints()

@@ -1,5 +1,6 @@
 """The scene file: a robot, objects, events and a goal. Metres and degrees; see docs/scenes.md."""
 
+import math
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -13,7 +14,7 @@ from pydantic import (
     model_validator,
 )
 
-from controllers.errors import spelling
+from controllers.errors import SearchtrackError, spelling
 from controllers.files import Section, read_file, validate
 from sim.sources import blaming
 
@@ -46,31 +47,38 @@ class Pose(Section):
     y: float
     yaw: float = 0.0
 
+    def check_reach(self, reach: tuple[float, float]) -> None:
+        if self.x < 0 or not reach[0] <= math.hypot(self.x, self.y) <= reach[1]:
+            raise SearchtrackError(
+                f"({self.x:g}, {self.y:g}) is out of reach; the arm works in front of its base "
+                f"(x ≥ 0), from {reach[0]:g} to {reach[1]:g} m away"
+            )
+
 
 Placement = Annotated[Pose | None, BeforeValidator(_random_is_none)]
 
 
 class Camera(Section):
-    depth_noise: float = Field(0.001, ge=0, le=0.05)
-    colour_noise: float = Field(0.01, ge=0, le=1)
-    dropped_frames: float = Field(0.0, ge=0, le=1)
-    light: float = Field(1.0, ge=0, le=10)  # a factor on the brightness
-    calibration_error: float = Field(0.0, ge=0, le=30)  # ° between its true and its believed aim
+    depth_noise: float = Field(default=0.001, ge=0, le=0.05)
+    colour_noise: float = Field(default=0.01, ge=0, le=1)
+    dropped_frames: float = Field(default=0.0, ge=0, le=1)
+    light: float = Field(default=1.0, ge=0, le=10)  # a factor on the brightness
+    calibration_error: float = Field(default=0.0, ge=0, le=30)  # ° between its true and its believed aim
 
 
 class Orbit(Section):
-    radius: float = Field(0.08, ge=0.001, le=1)
-    speed: float = Field(0.15, gt=0, le=10)
+    radius: float = Field(default=0.08, ge=0.001, le=1)
+    speed: float = Field(default=0.15, gt=0, le=10)
 
 
 class SceneObject(Section):
     source: str
     pose: Placement = None
-    scale: float = Field(1.0, ge=1e-6, le=1000)
-    mass: float | None = Field(None, ge=1e-4, le=1000)
-    friction: float | None = Field(None, ge=0, le=10)
-    mass_factor: float = Field(1.0, ge=0.01, le=100)
-    friction_factor: float = Field(1.0, ge=0, le=100)
+    scale: float = Field(default=1.0, ge=1e-6, le=1000)
+    mass: float | None = Field(default=None, ge=1e-4, le=1000)
+    friction: float | None = Field(default=None, ge=0, le=10)
+    mass_factor: float = Field(default=1.0, ge=0.01, le=100)
+    friction_factor: float = Field(default=1.0, ge=0, le=100)
     fixed: bool = False
     rest: Annotated[Literal["upright", "any"], BeforeValidator(_fold)] = "upright"
     orbit: Orbit | None = None
@@ -142,8 +150,8 @@ class Goal(Section):
 class Scene(Section):
     robot: str = "panda"
     camera: Camera = Camera()
-    objects: dict[str, SceneObject] = Field({}, max_length=MOST_OBJECTS)
-    events: list[Event] = Field([], max_length=MOST_EVENTS)
+    objects: dict[str, SceneObject] = Field(default={}, max_length=MOST_OBJECTS)
+    events: list[Event] = Field(default=[], max_length=MOST_EVENTS)
     goal: Goal | None = None
     _path: Path = PrivateAttr(Path("scene"))
 
@@ -172,6 +180,14 @@ class Scene(Section):
     def folder(self) -> Path:
         """Where the paths in it start from."""
         return self._path.parent
+
+    def check_reach(self, reach: tuple[float, float]) -> None:
+        poses = [(f"objects.{name}.pose", spec.pose) for name, spec in self.objects.items()]
+        poses += [(f"events[{n}].to", event.to) for n, event in enumerate(self.events, 1)]
+        for place, pose in poses:
+            if pose:
+                with self.at(place):
+                    pose.check_reach(reach)
 
     def at(self, place: str) -> AbstractContextManager[None]:
         """Blame a key of the file for any bad input that is met."""

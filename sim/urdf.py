@@ -22,10 +22,11 @@ Element: TypeAlias = "etree._Element"
 
 MOST_LINKS, MOST_SHAPES = 100, 2000
 LARGEST_NUMBER = 1e9
+LAST_LINE = 65535  # that lxml can store
 LONGEST_NAME = 250  # characters; PyBullet copies names into fixed buffers
 JOINTS = ("fixed", "revolute", "continuous", "prismatic")
-CONTACT = ("lateral_friction", "rolling_friction", "spinning_friction", "restitution")
-CONTACT += ("stiffness", "damping", "inertia_scaling")
+FRICTIONS = ("lateral_friction", "rolling_friction", "spinning_friction")
+CONTACT = (*FRICTIONS, "restitution", "stiffness", "damping", "inertia_scaling")
 INERTIA = ("ixx", "ixy", "ixz", "iyy", "iyz", "izz")
 # The children that are read, and whether each is required. The rest mean nothing to the physics.
 CHILDREN: dict[str, dict[str, bool]] = {
@@ -134,7 +135,7 @@ def _name(tag: Any) -> str:
 
 def _checked(given: Element, path: Path) -> Element:
     element = etree.Element(tag := _name(given.tag))
-    element.sourceline = min(given.sourceline or 1, 65535)  # type: ignore[assignment,type-var]
+    element.sourceline = min(given.sourceline, LAST_LINE)  # type: ignore[call-overload]
     known = CHILDREN.get(tag, {})
     element.extend([_checked(child, path) for child in given if _name(child.tag) in known])
     texts = {_name(key): str(text).strip() for key, text in given.items()}
@@ -181,7 +182,8 @@ def _numbers(text: str, count: int, tag: str, key: str) -> str:
     if len(values) != count or not all(least <= value <= LARGEST_NUMBER for value in values):
         wanted = "a number" if count == 1 else f"{count} numbers, with spaces between,"
         raise SearchtrackError(
-            f'<{tag}> {key} should be {wanted} from {least:g} to {LARGEST_NUMBER:g}, not "{text:.40}"'
+            f'<{tag}> {key} should be {wanted} from {least:g} to {LARGEST_NUMBER:g}, '
+            f'not "{text:.40}"'
         )
     return " ".join(map(repr, values))
 

@@ -48,11 +48,8 @@ class World:
             self.robot = SimulatedRobot(bullet, path, scene.camera, camera_rng, self._advance)
         self.things: dict[str, Thing] = {}
         self._orbits: dict[str, Pose] = {}
+        scene.check_reach(self.robot.body.reach)
         self._furnish()
-        for number, event in enumerate(scene.events, 1):
-            with scene.at(f"events[{number}].to"):
-                if event.to:
-                    placement.check_reach(event.to, self.robot.body)
         self._events = sorted(scene.events, key=lambda event: event.at or 0.0)
         self._knocks: list[Knock] = []
         self.referee = Referee(scene.goal, self.things, self.robot, self.table)
@@ -98,7 +95,7 @@ class World:
         self.close()
 
     def _furnish(self) -> None:
-        scene = self.scene
+        scene, body = self.scene, self.robot.body
         loaded = {}
         for name, spec in scene.objects.items():
             with scene.at(f"objects.{name}.source"):
@@ -110,10 +107,7 @@ class World:
             self.things[name] = loaded[name]
             with scene.at(f"objects.{name}.pose"):
                 thing, others = loaded[name], self._others(name)
-                if pose := thing.spec.pose:
-                    placement.check_reach(pose, self.robot.body)
-                else:
-                    pose = placement.scatter(thing, others, self.robot.body, self._rng)
+                pose = thing.spec.pose or placement.scatter(thing, others, body, self._rng)
                 self._stand(name, pose)
                 placement.check_clear(thing, others)
         self._settle(list(loaded.values()))

@@ -37,12 +37,12 @@ def test_inside_a_bin(judge, y, height, inside):
 def test_a_pile_in_a_bin_is_all_inside(world, judge):
     goal = 'inside = { a = "bin", b = "bin", c = "bin" }'
     pile = {
-        "a": ("radio", 0.55, 0, 0.01),
+        "a": ("block", 0.55, 0, 0.01),
         "b": ("block", 0.55, 0, 0.06),
-        "c": ("block", 0.55, 0.065, 0.06),
+        "c": ("block", 0.55, 0, 0.1),
     }
     assert judge(goal, bin=BIN, **pile) == []
-    assert world.things["b"].height > 0.03
+    assert world.things["c"].height > 0.08  # above the rim
 
 
 def test_scanned_objects_piled_in_a_bin_are_inside(judge, ycb):
