@@ -5,16 +5,18 @@ from functools import cached_property
 
 import numpy as np
 
+from controllers.colours import colour_indices
+from controllers.conditioning import table_noise
 from controllers.features import Feature, footprint
 from controllers.frame import Frame
 from controllers.geometry import Array
 
 LOWEST = 0.004  # m above the table, below which nothing is told from it
 NOISE_MARGIN = 3.5  # standard deviations of the table's measured height
-TABLE_BAND = 0.02  # m about the table's height in which its own pixels are sought
 FEWEST_PIXELS = 5
 NARROWEST_GAP = 0.006  # m; things nearer to each other than this are one blob
 PIXEL_STRETCH = 1.8  # how much farther apart pixels fall on the table than face-on
+IN_FRONT = 0.02  # m by which a neighbouring pixel must be nearer, to be hiding something
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,16 +27,28 @@ class Blob:
     rows: Array
     columns: Array
     points: Array
+    host: "Blob | None" = None  # the thing that it is a part of
 
     def __len__(self) -> int:
         return len(self.rows)
 
     def part(self, chosen: Array) -> "Blob":
-        return Blob(self.frame, self.rows[chosen], self.columns[chosen], self.points[chosen])
+        pixels = self.rows[chosen], self.columns[chosen]
+        return Blob(self.frame, *pixels, self.points[chosen], self.whole)
 
     @property
+    def whole(self) -> "Blob":
+        return self.host or self
+
+    @cached_property
+    def pixel(self) -> float:
+        """The width of one of its pixels, in metres."""
+        return float(self.frame.depth[self.rows, self.columns].mean()) / self.frame.focal
+
+    @cached_property
     def colours(self) -> Array:
-        return self.frame.colour[self.rows, self.columns]
+        """Each pixel's place in `COLOURS`."""
+        return colour_indices(self.frame.colour[self.rows, self.columns])
 
     @cached_property
     def centre(self) -> Array:
@@ -62,8 +76,18 @@ class Blob:
         nearer = self.frame.depth[rows, columns] < self.frame.depth[self.rows, self.columns]
         return bool((self.frame.own[rows, columns] & nearer).sum() >= FEWEST_PIXELS)
 
-    def pieces(self) -> list["Blob"]:
-        """Its connected pieces, largest first.
+    @cached_property
+    def partial(self) -> bool:
+        """Whether some of it may be out of the image, or behind anything else."""
+        rows, columns = self._neighbours()
+        depth = self.frame.depth
+        outside = np.ones(depth.shape, dtype=bool)
+        outside[self.rows, self.columns] = False
+        nearer = depth[rows, columns] < depth[self.rows, self.columns] - IN_FRONT
+        return self.clipped or bool((outside[rows, columns] & nearer).sum() >= FEWEST_PIXELS)
+
+    def pieces(self) -> list[Array]:
+        """The indices of each of its connected pieces, largest first.
 
         Points are joined on the table's plane, because things that are far apart there can still
         overlap in the image.
@@ -72,8 +96,7 @@ class Blob:
 
         if len(self) < FEWEST_PIXELS:
             return []
-        pixel = float(self.frame.depth[self.rows, self.columns].mean()) / self.frame.focal
-        cell = max(NARROWEST_GAP, PIXEL_STRETCH * pixel)
+        cell = max(NARROWEST_GAP, PIXEL_STRETCH * self.pixel)
         flat = self.points[:, :2]
         x, y = ((flat - flat.min(axis=0)) / cell).astype(int).T
         occupied = np.zeros((x.max() + 1, y.max() + 1), dtype=bool)
@@ -81,7 +104,7 @@ class Blob:
         labels = ndimage.label(occupied, np.ones((3, 3)))[0][x, y]
         sizes = np.bincount(labels)
         order = np.argsort(-sizes, kind="stable")
-        return [self.part(labels == label) for label in order[sizes[order] >= FEWEST_PIXELS]]
+        return [np.flatnonzero(labels == label) for label in order[sizes[order] >= FEWEST_PIXELS]]
 
     def _neighbours(self) -> tuple[Array, Array]:
         height, width = self.frame.depth.shape
@@ -90,13 +113,15 @@ class Blob:
         return rows.clip(0, height - 1), columns.clip(0, width - 1)
 
 
-def segment(frame: Frame, table_height: float) -> list[Blob]:
-    """Everything above the table other than the robot."""
-    heights = frame.heights - table_height
-    sample = heights[::3, ::3]
-    # Things only add height, so the lower half of what is near the table is the table's noise.
-    table = np.sort(sample[abs(sample) < TABLE_BAND])
-    below = table[table < 0]
-    noise = float(-below[len(below) // 2]) / 0.6745 if len(below) > FEWEST_PIXELS else 0.0
-    rows, columns = np.nonzero((heights > max(LOWEST, NOISE_MARGIN * noise)) & ~frame.own)
-    return Blob(frame, rows, columns, frame.points(rows, columns)).pieces()
+def segment(
+    frame: Frame, table_height: float, carried: tuple[Array, float] | None = None
+) -> list[Blob]:
+    """Everything above the table but the robot, and what it carries within a sphere."""
+    lowest = table_height + max(LOWEST, NOISE_MARGIN * table_noise(frame, table_height))
+    rows, columns = np.nonzero((frame.heights > lowest) & ~frame.own)
+    points = frame.points(rows, columns)
+    if carried:
+        free = ((points - carried[0]) ** 2).sum(axis=1) > carried[1] ** 2
+        rows, columns, points = rows[free], columns[free], points[free]
+    pieces = Blob(frame, rows, columns, points).pieces()
+    return [Blob(frame, rows[piece], columns[piece], points[piece]) for piece in pieces]

@@ -62,7 +62,8 @@ class Controller:
         if not self.live:
             self.task = None
             self._reference = self.signal.aim(senses, self._given)
-            self._monitor = Monitor(senses.body.period, self.potential.bounded)
+            bounded, moving = self.potential.bounded, self.signal.environmental
+            self._monitor = Monitor(senses.body.period, bounded, moving)
             self._started = self._progressed = senses.time
         self._updated, self._before = senses.time, self.state
 

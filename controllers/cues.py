@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, ClassVar, Protocol
 
 import numpy as np
 
 from controllers.blobs import Blob
-from controllers.colours import COLOURS, colour_indices
+from controllers.colours import COLOURS
 from controllers.errors import spelling
+from controllers.features import Feature, bulk
 
 if TYPE_CHECKING:
     from controllers.senses import Senses
 
+SLICE = 0.008  # m
+SMALLEST_PATCH = 0.6e-4  # m²
 MOTION_BASELINE = 0.19  # s between the frames that are compared
 MOTION_MARGIN = 0.015  # m that a surface must have advanced
 MOVED_PIXELS = 3
@@ -31,31 +34,63 @@ class Cue(Protocol):
 
 @dataclass(frozen=True)
 class Shape:
-    """Anything that stands above the table."""
+    """Anything that stands above the table. Its subclasses are aspects of such a thing."""
 
     foveal: ClassVar[bool] = True
 
     def select(self, blobs: list[Blob], senses: Senses) -> list[Blob]:
-        return blobs
+        return [part for blob in blobs if (part := self.part(blob))]
+
+    def part(self, thing: Blob) -> Blob | None:
+        return thing
+
+    def feature(self, part: Blob, table_height: float) -> Feature:
+        """Pixels' centres fall short of the edges by half a pixel each, so that is added."""
+        found = part.feature
+        return replace(found, scale=found.scale + part.pixel, breadth=found.breadth + part.pixel)
+
+    def measure(self, thing: Blob, table_height: float) -> Feature | None:
+        part = self.part(thing)
+        return self.feature(part, table_height) if part else None
 
     def __str__(self) -> str:
         return "shape on the table"
 
 
 @dataclass(frozen=True)
-class Colour:
-    """A patch of one named colour on something above the table."""
+class Top(Shape):
+    """The highest slice of a thing."""
+
+    def part(self, thing: Blob) -> Blob:
+        return thing.part(thing.points[:, 2] > thing.feature.z - SLICE)
+
+
+@dataclass(frozen=True)
+class Bulk(Shape):
+    """The middle of a thing's volume. Beside its outline, that tells one end from the other."""
+
+    def feature(self, part: Blob, table_height: float) -> Feature:
+        return bulk(part.points, table_height)
+
+
+@dataclass(frozen=True)
+class Colour(Shape):
+    """The patches of one named colour on a thing."""
 
     name: str
-    foveal: ClassVar[bool] = True
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "name", spelling(self.name, COLOURS, "colour"))
 
-    def select(self, blobs: list[Blob], senses: Senses) -> list[Blob]:
-        wanted = COLOURS.index(self.name)
-        patches = (blob.part(colour_indices(blob.colours) == wanted).pieces() for blob in blobs)
-        return [pieces[0] for pieces in patches if pieces]
+    def part(self, thing: Blob) -> Blob | None:
+        coloured = thing.colours == COLOURS.index(self.name)
+        least = SMALLEST_PATCH / thing.pixel**2
+        if coloured.sum() < least:
+            return None
+        speckled = thing.part(coloured)
+        pieces = speckled.pieces()
+        kept = [piece for piece in pieces if len(piece) >= max(least, len(pieces[0]) / 4)]
+        return speckled.part(np.concatenate(kept)) if kept else None
 
     def __str__(self) -> str:
         return f"{self.name} patch"
@@ -93,3 +128,11 @@ class Held:
 
     def __str__(self) -> str:
         return "held object"
+
+
+ASPECTS: dict[str, Shape] = {
+    "shape": Shape(),
+    "top": Top(),
+    "bulk": Bulk(),
+    **{name: Colour(name) for name in COLOURS},
+}

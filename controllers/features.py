@@ -9,6 +9,7 @@ from controllers.geometry import Array, rotation, wrap
 
 OUTLIERS = 0.004  # share of the points at each extreme that is put down to depth noise
 MOST_POINTS = 800  # a fit gains nothing from more
+COLUMN = 0.006  # m: the grid on which a volume is summed
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,11 @@ class Feature:
     @property
     def position(self) -> Array:
         return np.array([self.x, self.y, self.z])
+
+    def covers(self, points: Array, margin: float) -> Array:
+        """Which points lie over its rectangle, grown by a margin."""
+        along, across = abs((points[:, :2] - (self.x, self.y)) @ rotation(self.theta)).T
+        return (along < self.scale / 2 + margin) & (across < self.breadth / 2 + margin)
 
 
 def footprint(points: Array) -> Feature:
@@ -46,6 +52,21 @@ def footprint(points: Array) -> Feature:
     theta = wrap(angle + math.pi / 2 * (across > along), math.pi)
     top = float(extremes(points[:, 2])[1])
     return Feature(x, y, top, theta, max(along, across), min(along, across))
+
+
+def bulk(points: Array, table_height: float) -> Feature:
+    """The middle of the volume under the points, at their mean height; its scale is √area."""
+    columns = highest(points, COLUMN)
+    x, y = np.average(columns[:, :2], axis=0, weights=columns[:, 2] - table_height).tolist()
+    side = COLUMN * math.sqrt(len(columns))
+    return Feature(x, y, float(columns[:, 2].mean()), 0.0, side, side)
+
+
+def highest(points: Array, cell: float) -> Array:
+    """The highest point in each cell of the table's plane."""
+    points = points[np.argsort(-points[:, 2], kind="stable")]
+    cells = np.rint(points[:, :2] / cell).astype(np.int64)
+    return points[np.unique(cells[:, 0] * 2**20 + cells[:, 1], return_index=True)[1]]
 
 
 def extremes(values: Array) -> tuple[Array, Array]:

@@ -3,12 +3,13 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
-from controllers.features import Feature, extremes, footprint
+from controllers.features import Feature, bulk, extremes, footprint, highest
 from controllers.geometry import Array, rotation, wrap
-from controllers.robot import Gripper
+from controllers.robot import Body, Gripper
 
 DIRECTIONS = 24
 ROW, CELL = 0.005, 0.002  # m: the grid across and along the closing direction
@@ -18,6 +19,7 @@ SLACK = 0.004  # m that the open gripper must have to spare
 ROOM = 0.018  # m that each pad stands off, where the gripper and the neighbours allow
 TIGHTEST = 0.006  # m that a finger needs beside it, to go down into a gap
 SHALLOWEST = 0.006  # m of the object that must lie between the pads
+CHOICES = 12  # grasps to consider, in search of one not yet tried
 DISTINCT = (0.012, math.radians(25))  # how far apart two grasps are, to count as different
 
 
@@ -38,7 +40,7 @@ def antipodal_grasps(
     The best has flat, parallel faces under the pads, a deep hold, room to spare, and the centre
     of the object's volume between the fingers. Gaps that admit a finger give rim grasps.
     """
-    points = _thin(points)
+    points = highest(points, CELL)
     top = float(extremes(points[:, 2])[1])
     depth = gripper.finger[2] - PALM_GAP
     summits = (top, top - depth / 2, *np.quantile(points[:, 2], [0.5, 0.15]))
@@ -46,10 +48,10 @@ def antipodal_grasps(
     for level in sorted((max(z - depth, table_height + FLOOR) for z in summits), reverse=True):
         if not levels or levels[-1] - level > PALM_GAP:
             levels.append(level)
-    centre = _volume_centre(points, table_height)
+    centre = bulk(points, table_height).position[:2]
     angles = footprint(points).theta + np.arange(DIRECTIONS) * math.pi / DIRECTIONS
     found = np.concatenate([_pinches(points, z, angles, centre, gripper) for z in levels])
-    everything = np.concatenate([points, _thin(obstacles)])
+    everything = np.concatenate([points, highest(obstacles, CELL)])
 
     given: list[Feature] = []
     for cost, *values in found[np.argsort(found[:, 0], kind="stable")[:1500]].tolist():
@@ -61,13 +63,26 @@ def antipodal_grasps(
                 yield Grasp(feature, opening, cost)
 
 
+def untried_grasp(
+    points: Array, obstacles: Array, tried: Sequence[Feature], body: Body
+) -> Grasp | None:
+    """The best antipodal grasp that is unlike those tried or, failing that, the best of all."""
+    first = None
+    found = antipodal_grasps(points, obstacles, body.gripper, body.table_height)
+    for grasp in islice(found, CHOICES):
+        if not any(alike(grasp.feature, other) for other in tried):
+            return grasp
+        first = first or grasp
+    return first
+
+
 def alike(one: Feature, other: Feature) -> bool:
     near = math.dist((one.x, one.y, one.z), (other.x, other.y, other.z)) < DISTINCT[0]
     return near and abs(wrap(one.theta - other.theta, math.pi)) < DISTINCT[1]
 
 
 def opening_for(grasp: Feature, points: Array, gripper: Gripper) -> float | None:
-    """The opening with which the hand can come down on a grasp, or None if points are in its way."""
+    """The opening with which the hand can come down on a grasp; None if points are in its way."""
     above = points[points[:, 2] > grasp.z - FLOOR / 2]
     along, across = abs((above[:, :2] - (grasp.x, grasp.y)) @ rotation(grasp.theta)).T
     width, thickness, reach = gripper.finger
@@ -152,15 +167,3 @@ def _runs(row: Array, across: Array, heights: Array, reach: int, gap: float) -> 
         np.array(lows),
         np.array(highs),
     )
-
-
-def _thin(points: Array, cell: float = CELL) -> Array:
-    """The highest point in each cell of the table's plane."""
-    points = points[np.argsort(-points[:, 2], kind="stable")]
-    cells = np.rint(points[:, :2] / cell).astype(np.int64)
-    return points[np.unique(cells[:, 0] * 2**20 + cells[:, 1], return_index=True)[1]]
-
-
-def _volume_centre(points: Array, table_height: float) -> Array:
-    columns = _thin(points, 3 * CELL)
-    return np.average(columns[:, :2], axis=0, weights=columns[:, 2] - table_height)

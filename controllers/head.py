@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -37,6 +38,12 @@ class Head:
         """The pan and tilt that centre a point."""
         x, y, z = point - self.position
         return wrap(math.atan2(y, x) - self.heading), math.atan2(-z, math.hypot(x, y))
+
+    def gaze_on(self, height: float, pan: Any, tilt: Any) -> Array:
+        """Where the optical axis meets a level plane: x and y, along the last axis."""
+        distance = (self.position[2] - height) / np.tan(np.maximum(tilt, 0.1))
+        heading = self.heading + pan
+        return self.position[:2] + (distance * np.array([np.cos(heading), np.sin(heading)])).T
 
     def half_extent(self, field: float) -> Array:
         """Half the width and height of a view, one metre from the camera."""

@@ -1,13 +1,19 @@
 """What the robot perceives in this tick, and the little that it remembers."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from controllers.features import Feature
+from controllers.blobs import Blob
+from controllers.features import Feature, highest
 from controllers.geometry import Array
+from controllers.guide import UNGUIDED
 from controllers.robot import ARM, Robot
 from controllers.vision import Sighting, Vision
 
 TOUCH = 0.5  # N on a pad that counts as contact
+SWAY = 0.025  # m by which a carried thing may stick out farther than it was seen to
+GRAIN = 0.008  # m between the points kept of a carried thing
 
 
 class Senses:
@@ -17,18 +23,39 @@ class Senses:
         self.robot = robot
         self.body = robot.body
         self.vision = Vision(self)
+        self.guide = UNGUIDED
         self.attended: Sighting | None = None  # what the head last measured, until it is handled
-        self.handled: Sighting | None = None  # what the hand last reached for
-        self.grasps: list[Feature] = []  # where it has reached for things
+        self.grasps: list[Feature] = []  # where the hand has reached for things
+        self.burden = np.zeros((1, 3))  # what it last gripped, as points in the hand's frame
+        self.grip_height = 0.0  # of the fingertips above that thing's underside
+        self.overhang = 0.0  # how far below the fingertips it could hang, were it to swing
+        self._reached_for: Blob | None = None
         self.reading = robot.read()
         self.refresh()
 
     def refresh(self) -> None:
-        """Start a tick."""
-        before, self.reading = self.reading, self.robot.read()
-        self.velocities = (self.reading.positions - before.positions) / self.body.period
-        self.time = self.reading.time
+        """Start a tick. A reading that is not finite is ignored, and `sound` is then false."""
+        before, reading = self.reading, self.robot.read()
+        rest = reading.time + reading.opening + sum(reading.fingertips) + reading.contact.sum()
+        self.sound = bool(np.isfinite(reading.positions.sum() + rest))
+        if not self.sound:
+            reading = replace(before, time=before.time + self.body.period)
+        self.reading, self.time = reading, reading.time
+        self.velocities = (reading.positions - before.positions) / self.body.period
         self._hand: tuple[Array, Array] | None = None
+        if self._reached_for and self.gripping:
+            self._take_hold(self._reached_for)
+
+    def reach_for(self, thing: Blob, grasp: Feature) -> None:
+        """The hand may move what it reaches for, so the next reach needs a new look."""
+        self._reached_for, self.attended = thing, None
+        self.grasps = [*self.grasps[-20:], grasp]
+
+    def points_around(self, thing: Blob) -> Array:
+        """What is known to stand on the table, other than a thing."""
+        seen = [*self.vision.surroundings, *(self.attended.scene if self.attended else [])]
+        points = np.concatenate([self.guide.obstacles, *(blob.points for blob in seen)])
+        return points[~thing.feature.covers(points, GRAIN)]
 
     @property
     def hand(self) -> tuple[Array, Array]:
@@ -50,10 +77,17 @@ class Senses:
         return min(self.reading.fingertips) > TOUCH
 
     @property
-    def overhang(self) -> float:
-        """How far below the fingertips what they hold could hang, were it to swing."""
-        if not (self.handled and self.handled.blob and self.grasps):
-            return 0.0
-        offsets = self.handled.blob.points - self.grasps[-1].position
-        height = self.grasps[-1].z - self.body.table_height
-        return max(height, float(np.sqrt((offsets[:, :2] ** 2).sum(axis=1).max())))
+    def carried(self) -> tuple[Array, float] | None:
+        """A sphere round what the hand holds in the air."""
+        if not self.gripping:
+            return None
+        radius = float(np.sqrt((self.burden**2).sum(axis=1).max()))
+        aloft = self.hand_position[2] - self.body.table_height > self.overhang + SWAY
+        return (self.hand_position, max(radius, self.overhang) + SWAY) if aloft else None
+
+    def _take_hold(self, thing: Blob) -> None:
+        pose = self.hand[0]
+        self.burden = (highest(thing.points, GRAIN) - pose[:3, 3]) @ pose[:3, :3]
+        self.grip_height = float(pose[2, 3]) - self.body.table_height
+        self.overhang = max(self.grip_height, float(np.hypot(*self.burden[:, :2].T).max()))
+        self._reached_for = None

@@ -3,13 +3,13 @@
 import math
 from abc import ABC, abstractmethod
 from dataclasses import replace
-from itertools import islice
 from typing import Any, ClassVar
 
 import numpy as np
 
 from controllers.geometry import Array, rotation
-from controllers.grasps import FLOOR, Grasp, alike, antipodal_grasps
+from controllers.grasps import FLOOR, Grasp, untried_grasp
+from controllers.landings import Landing
 from controllers.robot import HEAD
 from controllers.senses import Senses
 from controllers.signals.base import Absent, Signal
@@ -23,6 +23,7 @@ HOVER = 0.05  # m at which the hand travels above what it has seen
 class Space(ABC):
     """The goals of one kind of SEARCH. By default they fill the box from `low` to `high`."""
 
+    name: ClassVar[str]
     signal: ClassVar[Signal]  # what is driven to a goal
     effector: ClassVar[str | None] = None  # if not the signal's own
     axes: ClassVar[tuple[str, ...]]
@@ -56,6 +57,7 @@ class Space(ABC):
 class GazePoint(Space):
     """A point of the table's plane to look at. Uniform means uniform in pan and tilt."""
 
+    name = "gaze"
     signal = Gaze()
     axes = ("x (m)", "y (m)")
     grain = (0.1, 0.1)
@@ -86,15 +88,13 @@ class GazePoint(Space):
         return self._points(senses.reading.positions[None, HEAD], senses)[0]
 
     def _points(self, angles: Array, senses: Senses) -> Array:
-        head = senses.body.head
-        heading, tilt = angles[:, 0] + head.heading, np.maximum(angles[:, 1], 0.1)
-        distance = (head.position[2] - senses.body.table_height) / np.tan(tilt)
-        return head.position[:2] + (distance * (np.cos(heading), np.sin(heading))).T
+        return senses.body.head.gaze_on(senses.body.table_height, *angles.T)
 
 
 class Width(Space):
     """An opening to close the fingers to. Closing sweeps every wider one on the way."""
 
+    name = "opening"
     signal = Opening()
     axes = ("opening (m)",)
     grain = (0.005,)
@@ -117,6 +117,7 @@ class Width(Space):
 class GraspOffset(Space):
     """The hand's offset from the best antipodal feature of what the head has just measured."""
 
+    name = "grasp"
     signal = HandPose()
     effector = "arm+gripper"
     axes = ("along (widths)", "across (widths)", "up (m)", "turn (rad)")
@@ -125,41 +126,35 @@ class GraspOffset(Space):
     grain = (0.3, 0.2, 0.01, 0.35)
     budget = 4
     exhausted = "no grasp held"
-    choices = 12  # grasps to consider, in search of one not yet tried
+    freshness = 0.3  # s for which a view is good to reach by
 
     def parent(self, senses: Senses) -> Grasp | Absent:
-        sighting, body = senses.attended, senses.body
-        if sighting is None or sighting.blob is None:
+        sighting = senses.attended
+        if not (sighting and sighting.blob) or senses.time - sighting.time > self.freshness:
             return Absent("there is no fresh view of anything to grasp")
-        if sighting.blob.behind_robot:
+        thing = sighting.blob.whole
+        if thing.behind_robot:
             return Absent("the arm hides the object")
-        whole = min(sighting.scene, key=lambda blob: _gap(blob.points, sighting.blob))
-        others = [blob.points for blob in sighting.scene if blob is not whole]
-        obstacles = np.concatenate([np.empty((0, 3)), *others])
-        first = None
-        found = antipodal_grasps(whole.points, obstacles, body.gripper, body.table_height)
-        for grasp in islice(found, self.choices):
-            if not any(alike(grasp.feature, tried) for tried in senses.grasps):
-                return grasp
-            first = first or grasp
-        size = f"{whole.feature.scale * 100:.0f} x {whole.feature.breadth * 100:.0f} cm"
-        return first or Absent(f"the gripper fits no part of the {size} object")
+        if isinstance(senses.guide.parent, Grasp):
+            return senses.guide.parent
+        grasp = untried_grasp(thing.points, senses.points_around(thing), senses.grasps, senses.body)
+        size = f"{thing.feature.scale * 100:.0f} x {thing.feature.breadth * 100:.0f} cm"
+        return grasp or Absent(f"the gripper fits no part of the {size} object")
 
     def reference(self, goal: Array, parent: Grasp, senses: Senses) -> HandGoal:
-        feature = parent.feature
+        assert senses.attended and senses.attended.blob
+        feature, thing = parent.feature, senses.attended.blob.whole
         x, y = (feature.position[:2] + rotation(feature.theta) @ goal[:2] * feature.scale).tolist()
         z = max(feature.z + float(goal[2]), senses.body.table_height + FLOOR)
-        scene = senses.attended.scene if senses.attended else []
-        top = max([z, *(float(blob.points[:, 2].max()) for blob in scene)])
-        # The hand may move what it reaches for, so the next reach needs a new look.
-        senses.handled, senses.attended = senses.attended, None
-        senses.grasps = [*senses.grasps[-self.choices :], replace(feature, z=z)]
+        top = senses.points_around(thing)[:, 2].max(initial=max(z, thing.feature.z))
+        senses.reach_for(thing, replace(feature, z=z))
         return HandGoal((x, y, z), feature.theta + float(goal[3]), parent.opening, top + HOVER)
 
 
 class Setdown(Space):
     """A spot to lower a held object on to. The hand goes down until something stops it."""
 
+    name = "setdown"
     signal = HandPose()
     axes = ("x (m)", "y (m)")
     grain = (0.08, 0.08)
@@ -173,20 +168,26 @@ class Setdown(Space):
         heading = rng.uniform(-1, 1, count)
         return (radius * (np.cos(heading), np.sin(heading))).T
 
-    def parent(self, senses: Senses) -> Absent | None:
-        return None if senses.gripping else Absent("the hand is empty")
+    def parent(self, senses: Senses) -> Landing | Absent:
+        if not senses.gripping:
+            return Absent("the hand is empty")
+        if isinstance(senses.guide.parent, Landing):
+            return senses.guide.parent
+        return Landing(None, senses.body.table_height)
 
-    def reference(self, goal: Array, parent: Any, senses: Senses) -> HandGoal:
+    def reference(self, goal: Array, parent: Landing, senses: Senses) -> HandGoal:
         x, y = goal.tolist()
         lowest = senses.body.table_height - FLOOR  # so that it cannot arrive without touching
-        height = float(senses.hand_position[2])
-        contact = senses.grasps[-1].z if senses.grasps else height
-        return HandGoal((x, y, lowest), over=height, slow_below=contact + HOVER)
+        tallest = senses.guide.obstacles[:, 2].max(initial=parent.height)
+        over = float(tallest) + senses.overhang + HOVER
+        contact = parent.height + senses.grip_height
+        return HandGoal((x, y, lowest), parent.yaw, over=over, contact=contact, directed=True)
 
 
 class Presentation(Space):
     """Where to hold an object up, as a share of the way from the hand's home to the camera."""
 
+    name = "presentation"
     signal = HandPose()
     axes = ("towards the camera", "drop (m)")
     low = (0.0, 0.0)
@@ -204,14 +205,6 @@ class Presentation(Space):
         return HandGoal((x, y, z - float(goal[1])))
 
 
-def _gap(points: Array, blob: Any) -> float:
-    return float(np.linalg.norm(points - blob.points[0], axis=1).min())
-
-
 SPACES: dict[str, Space] = {
-    "gaze": GazePoint(),
-    "opening": Width(),
-    "grasp": GraspOffset(),
-    "setdown": Setdown(),
-    "presentation": Presentation(),
+    space.name: space for space in (GazePoint(), Width(), GraspOffset(), Setdown(), Presentation())
 }

@@ -10,6 +10,7 @@ HEADWAY_TIME = 0.15  # s, of the filter on headway, which averages out the jitte
 LEAST_HEADWAY = 0.1  # share of the motion asked for, below which the effector is stuck
 STALL_TIME = 0.3  # s of being stuck, short of the reference, before the controller gives up
 SETTLE_TIME = 0.3  # s before a potential with no known minimum can be called steady
+FUTILE_TIME = 2.5  # s without getting nearer to a fixed reference, as when bouncing off a contact
 GRACE_TIME = 0.15  # s for which a stimulus may flicker off
 
 
@@ -24,15 +25,17 @@ class Monitor:
     """Judges a potential, one sample per tick. Distances are in tolerances: 1 is just good enough.
 
     A potential that has no known minimum (`bounded=False`) is converged wherever it is steady.
+    One whose reference can move (`moving=True`) may trail it for ever.
     """
 
-    def __init__(self, period: float, bounded: bool = True) -> None:
+    def __init__(self, period: float, bounded: bool = True, moving: bool = False) -> None:
         self.state = State.UNKNOWN
         self._period = period
         self._bounded = bounded
         self._distance: float | None = None
         self._rate = self._age = self._still = self._missing = 0.0
         self._headway = 1.0
+        self._moving, self._nearest, self._nearest_age = moving, math.inf, 0.0
 
     def observe(self, distance: float, headway: float, provisional: bool = False) -> State:
         """Take in the distance left, and the share of the last tick's wish that was achieved."""
@@ -52,11 +55,14 @@ class Monitor:
             converged = steady and self._age > SETTLE_TIME
         stuck = self._bounded and distance >= slack and self._headway < LEAST_HEADWAY
         self._still = self._still + self._period if stuck else 0.0
+        if distance < max(self._nearest - 1, slack) or self._moving or not self._bounded:
+            self._nearest, self._nearest_age = distance, self._age
+        stalled = self._still > STALL_TIME or self._age - self._nearest_age > FUTILE_TIME
 
         if converged and not provisional:
             self.state = State.CONVERGED
         else:
-            self.state = State.NO_REFERENCE if self._still > STALL_TIME else State.TRANSIENT
+            self.state = State.NO_REFERENCE if stalled else State.TRANSIENT
         return self.state
 
     def miss(self) -> State:

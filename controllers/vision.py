@@ -10,16 +10,18 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from controllers.blobs import Blob, segment
-from controllers.cues import Cue
+from controllers.conditioning import condition, obstructed, tilt_error
+from controllers.cues import Cue, Held
 from controllers.frame import Frame
 from controllers.geometry import Array, length
+from controllers.guide import Guide
 from controllers.robot import HEAD
 
 if TYPE_CHECKING:
     from controllers.senses import Senses
 
 MEMORY = 0.6  # s for which a sighting or a frame stands in for newer ones
-CENTRED = math.radians(2.5)  # how near the optical axis a blob must be for the fovea
+CENTRED = math.radians(1)  # how near to the optical axis a thing must reach, for the fovea
 FOVEA_MARGIN = 0.025  # m of room round a blob, for the parts that the wide view missed
 
 
@@ -40,63 +42,108 @@ class Vision:
         self._senses = senses
         self._head = senses.body.head
         self._exposure = -1
-        self._scenes: dict[float, list[Blob] | None] = {}
-        self._asked: set[Cue] = set()
-        self._sightings: dict[Cue, Sighting] = {}
+        self._frames: dict[float, Frame | None] = {}
+        self._asked: set[tuple[Cue, Guide]] = set()
+        self._sightings: dict[tuple[Cue, Guide], Sighting] = {}
+        self._tilt_error = 0.0
         self._wide_frames: deque[Frame] = deque(maxlen=round(MEMORY / self._head.frame_period))
+        self.surroundings: list[Blob] = []  # everything in the newest wide view
 
     def sight(self, cue: Cue) -> Sighting | None:
         """The newest sighting of a cue; None until the camera has had a chance to see it."""
-        now = self._senses.time
-        exposure = int(now / self._head.frame_period + 1e-6)
-        if exposure != self._exposure:
-            self._exposure, self._scenes, self._asked = exposure, {}, set()
-        last = self._sightings.get(cue)
-        if last and now - last.time > MEMORY:
-            last = None
-        if cue in self._asked:
-            return last
-        self._asked.add(cue)
-        if sighting := self._look(cue, last.blob if last else None):
-            self._sightings[cue] = sighting
-        return sighting or last
+        self._expose()
+        key = cue, self._senses.guide
+        if key not in self._asked:
+            self._asked.add(key)
+            last = self._sightings.get(key)
+            if sighting := self._look(cue, last.blob if last else None):
+                self._sightings[key] = sighting
+        return self._sightings.get(key)
+
+    def scan(self) -> list[Blob] | None:
+        """Everything in a recent wide view; None until there is one."""
+        self._expose()
+        self._scene(self._head.wide)
+        return self.surroundings if self.wide_frame_before(self._senses.time) else None
+
+    def closer(self, thing: Blob) -> Blob | None:
+        """A foveal view of a thing, if it can be had without turning the head."""
+        field = self._fovea_for(thing, self._pose(), within=self._head.fovea[1] / 4)
+        scene = self._scene(field) if field else None
+        return min(scene or [], key=lambda b: length(b.centre - thing.centre), default=None)
 
     def wide_frame_before(self, time: float) -> Frame | None:
         """The newest wide frame taken by `time`, if it is still remembered."""
         recent = (f for f in reversed(self._wide_frames) if time - MEMORY < f.time <= time)
         return next(recent, None)
 
+    def _expose(self) -> None:
+        now = self._senses.time
+        exposure = int(now / self._head.frame_period + 1e-6)
+        if exposure != self._exposure:
+            self._exposure, self._frames, self._asked = exposure, {}, set()
+            self._sightings = {k: s for k, s in self._sightings.items() if now - s.time <= MEMORY}
+
+    def _pose(self) -> Array:
+        return self._head.camera_to_world(*self._senses.reading.positions[HEAD])
+
+    def _scene(self, field: float, in_hand: bool = False) -> list[Blob] | None:
+        if (frame := self._frame(field)) is None:
+            return None
+        senses = self._senses
+        scene = segment(frame, senses.body.table_height, None if in_hand else senses.carried)
+        if field == self._head.wide and not in_hand:
+            self.surroundings = scene
+        return scene
+
     def _look(self, cue: Cue, last: Blob | None) -> Sighting | None:
-        pose = self._head.camera_to_world(*self._senses.reading.positions[HEAD])
-        field = self._fovea_for(last, pose) if cue.foveal and last else None
-        scene = self._scene(field or self._head.wide)
-        blobs = None if scene is None else cue.select(scene, self._senses)
-        if scene is None or blobs is None:
+        senses, pose = self._senses, self._pose()
+        thing = last.whole if last else senses.guide.focus
+        field = self._fovea_for(thing, pose, CENTRED) if cue.foveal and thing else None
+        scene = self._scene(field or self._head.wide, in_hand=isinstance(cue, Held))
+        if scene is None:
+            return None
+        blobs = cue.select([blob for blob in scene if senses.guide.wanted(blob)], senses)
+        if blobs is None:
             return None
         if last:  # stay with the same thing
             blob = min(blobs, key=lambda b: length(b.centre - last.centre), default=None)
         else:
             blob = min(blobs, key=lambda b: _off_axis(b.centre, pose), default=None)
-        whole = field is not None and blob and (not blob.clipped or field >= self._head.fovea[1])
-        return Sighting(self._senses.time, blob, scene, final=bool(whole) or not cue.foveal)
+        framed = field and blob and (not blob.whole.clipped or field >= self._head.fovea[1])
+        return Sighting(senses.time, blob, scene, final=bool(framed) or not cue.foveal)
 
-    def _fovea_for(self, blob: Blob, camera_to_world: Array) -> float | None:
-        """The field that frames a blob, or None while the head is still turning to it."""
-        if _off_axis(blob.centre, camera_to_world) > CENTRED:
+    def _fovea_for(self, thing: Blob, camera_to_world: Array, within: float) -> float | None:
+        """The field that frames a thing, or None while the head is still turning to it."""
+        local = (thing.points - camera_to_world[:3, 3]) @ camera_to_world[:3, :3]
+        if local[:, 2].min() <= 0:
             return None
-        local = (blob.points - camera_to_world[:3, 3]) @ camera_to_world[:3, :3]
-        extent = ((abs(local[:, :2]) + FOVEA_MARGIN) / local[:, 2:]).max(axis=0)
+        slopes = local[:, :2] / local[:, 2:]
+        low, high = slopes.min(axis=0), slopes.max(axis=0)
+        if max(*low, *-high) > within:
+            return None
+        extent = np.maximum(high, -low) + FOVEA_MARGIN / local[0, 2]
         width, height = self._head.resolution
         field = 2 * math.atan(max(extent[0], extent[1] * width / height))
-        return float(np.clip(field, *self._head.fovea))
+        return min(max(field, self._head.fovea[0]), self._head.fovea[1])
 
-    def _scene(self, field: float) -> list[Blob] | None:
-        if field not in self._scenes:
+    def _frame(self, field: float) -> Frame | None:
+        """None if it was dropped, or shows only something in front of the lens."""
+        if field not in self._frames:
             frame = self._senses.robot.frame(field)
-            self._scenes[field] = frame and segment(frame, self._senses.body.table_height)
-            if frame and field == self._head.wide:
-                self._wide_frames.append(frame)
-        return self._scenes[field]
+            self._frames[field] = (
+                None if not frame or obstructed(frame) else self._fit(frame, field)
+            )
+        return self._frames[field]
+
+    def _fit(self, frame: Frame, field: float) -> Frame:
+        table_height, wide = self._senses.body.table_height, field == self._head.wide
+        if wide and (error := tilt_error(frame, table_height)) is not None:
+            self._tilt_error = error
+        frame = condition(frame, self._tilt_error, table_height)
+        if wide:
+            self._wide_frames.append(frame)
+        return frame
 
 
 def _off_axis(point: Array, camera_to_world: Array) -> float:

@@ -15,6 +15,7 @@ from py_trees.decorators import Inverter, Timeout
 from controllers.errors import SearchtrackError
 from executive.loader import find_tree, load_tree
 from executive.loop import Executive
+from executive.nodes.routine import Routine
 from executive.nodes.skill import Skill
 from executive.runtime import Decision, Entry
 from executive.scope import Scope
@@ -99,8 +100,14 @@ def run(
         return play(setup, seed, world, observer)
 
 
-def play(setup: Setup, seed: int, world: World, observer: Observer | None = None) -> Result:
-    """Run an episode in a world that may have been used before."""
+def play(
+    setup: Setup,
+    seed: int,
+    world: World,
+    observer: Observer | None = None,
+    ready: Observer | None = None,
+) -> Result:
+    """Run an episode in a world that may have been used before. `ready` precedes the first tick."""
     if seed < 0 or not setup.time_limit > 0:
         raise SearchtrackError("the seed must not be negative, and the time limit must be positive")
     started = time.process_time()
@@ -112,6 +119,8 @@ def play(setup: Setup, seed: int, world: World, observer: Observer | None = None
         world.reset(setup.read_scene(), seed)
         executive = Executive(root, world.robot, seed)
     try:
+        if ready:
+            ready(executive)
         status = Status.RUNNING
         while status is Status.RUNNING and world.robot.time < setup.time_limit:
             status = executive.tick()
@@ -146,7 +155,7 @@ def _failure(root: Behaviour, time_limit: float) -> tuple[str | None, str | None
     if root.status is Status.RUNNING:
         return (root.tip() or root).name, f"still running at the time limit of {time_limit:g} s"
     node = root
-    while not isinstance(node, Skill):
+    while not isinstance(node, Skill | Routine):
         failed = [child for child in node.children if child.status is Status.FAILURE]
         if not failed:
             break

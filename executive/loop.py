@@ -69,7 +69,7 @@ class Executive:
 
     def _guarded(self, velocities: Array) -> Array:
         senses = self.runtime.senses
-        if not np.isfinite(velocities).all():
+        if not (senses.sound and np.isfinite(velocities).all()):
             return np.zeros_like(velocities)
         contact = senses.reading.contact
         if length(contact) > HARDEST_PUSH and contact @ senses.hand[1][:3] @ velocities < 0:

@@ -2,7 +2,8 @@
 
 from collections import Counter, deque
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -10,6 +11,9 @@ from controllers.controller import Controller
 from controllers.robot import Robot
 from controllers.senses import Senses
 from executive.claims import Claims
+
+if TYPE_CHECKING:
+    from models.instances import Table
 
 LONGEST_ACCOUNT = 200  # entries; the oldest give way
 
@@ -37,6 +41,7 @@ class Decision:
     predicted_success: float  # of the goal action, were it taken now
     identity: dict[str, float]  # Pr(O | Z) of the likeliest objects, and of "unknown"
     goal_samples: list[tuple[float, float, float, float]]  # x, y, z, θ from the goal posterior
+    outline: list[tuple[float, float]]  # the thing, as points seen from above
 
 
 class Runtime:
@@ -59,6 +64,12 @@ class Runtime:
             self._controllers = {key: c for key, c in self._controllers.items() if c.live}
             self._controllers[parts] = Controller(self.senses, *parts)
         return self._controllers[parts]
+
+    @cached_property
+    def table(self) -> "Table":
+        from models.instances import Table  # the belief's libraries are slow to import
+
+        return Table()
 
     def note(self, node: str, state: str, message: str) -> None:
         self.account.append(Entry(round(self.senses.time, 3), node, state, message))

@@ -10,6 +10,8 @@ from models.qlearning import DISCOUNT, Experience
 from models.schema import Action, Vector
 
 TOLERANCE = 0.1  # share of any state's value that simplicity may cost: about one second
+ELSEWHERE = 0.3  # weight of the other states' values beside the first's
+EVIDENCE = 2  # trials of an action in a state before its value there can veto a policy
 
 
 def extract_policy(
@@ -28,8 +30,8 @@ def extract_policy(
         return {}
 
     def acceptable(candidate: Array) -> bool:
-        reached = model.reached(candidate)
-        return bool((model.values(candidate)[reached] >= (1 - TOLERANCE) * best[reached]).all())
+        judged = [s for s in model.reached(candidate) if not s or model.well_tried(s, candidate[s])]
+        return bool((model.values(candidate)[judged] >= (1 - TOLERANCE) * best[judged]).all())
 
     def complexity(candidate: Array) -> tuple[int, int, int]:
         used = [candidate[state] for state in model.reached(candidate) if best[state] > 0]
@@ -56,45 +58,66 @@ def extract_policy(
 
 
 class _Model:
-    """Mean discounted rewards and transitions. State 0 is the first state."""
+    """The values of policies, by Watkins's Q(λ) with λ = 1. State 0 is the first state.
+
+    The state vector hides some of the world, so steps that each pay may not pay in a row. A return
+    therefore follows what really happened for as long as the trial agreed with the policy.
+    """
 
     def __init__(self, experiences: Sequence[Experience], goal: Hashable, start: Vector) -> None:
         vectors = (vector for e in experiences for vector in (e.state, e.outcome))
         self.states = list(dict.fromkeys([start, *vectors]))
         self.actions = sorted({e.action for e in experiences}, key=lambda a: (len(a), a))
-        size = len(self.states)
-        self._rows = np.arange(size)
-        self._tries = np.zeros((size, len(self.actions)))
-        self._rewards = np.zeros_like(self._tries)
-        self._onward = np.zeros((*self._tries.shape, size))
-        for e in experiences:
-            pair = self.states.index(e.state), self.actions.index(e.action)
-            self._tries[pair] += 1
-            if goal in e.rewards:
-                self._rewards[pair] += DISCOUNT**e.seconds
-            elif not e.terminal:
-                self._onward[*pair, self.states.index(e.outcome)] += DISCOUNT**e.seconds
-        self._rewards /= np.maximum(self._tries, 1)
-        self._onward /= np.maximum(self._tries, 1)[..., None]
+        self._rows = np.arange(len(self.states))
+        self._state = np.array([self.states.index(e.state) for e in experiences])
+        self._action = np.array([self.actions.index(e.action) for e in experiences])
+        self._outcome = np.array([self.states.index(e.outcome) for e in experiences])
+        self._paid = np.array([goal in e.rewards for e in experiences])
+        self._ends = self._paid | [e.terminal for e in experiences]
+        self._clock = np.cumsum([0, *(e.cost for e in experiences)])
+        # A trial has one vote on each choice, however often it went round a loop.
+        choice = np.cumsum(self._state == 0), self._state, self._action
+        _, same, visits = np.unique(choice, axis=1, return_inverse=True, return_counts=True)
+        self._votes = 1 / visits[same.ravel()]
+        self._tries = np.zeros((len(self.states), len(self.actions)))
+        np.add.at(self._tries, (self._state, self._action), self._votes)
 
     def values(self, choices: Array) -> Array:
-        staying = np.eye(len(choices)) - self._onward[self._rows, choices]
-        return np.linalg.solve(staying, self._rewards[self._rows, choices])
+        agreed = self._action == choices[self._state]
+        goes_on = np.roll(agreed & (self._state == np.roll(self._outcome, 1)), -1)
+        stops = np.flatnonzero(self._ends | ~goes_on)
+        first = np.flatnonzero(agreed)
+        last, state = stops[np.searchsorted(stops, first)], self._state[first]
+        share = DISCOUNT ** (self._clock[last + 1] - self._clock[first]) * self._votes[first]
+        share /= self._tries[state, choices[state]]
+        staying = np.eye(len(choices))
+        np.subtract.at(staying, (state, self._outcome[last]), share * ~self._ends[last])
+        return np.linalg.solve(staying, np.bincount(state, share * self._paid[last], len(choices)))
 
     def optimal(self) -> tuple[Array, Array]:
-        choices = self._rewards.argmax(axis=1)
-        while True:
+        """Climb one choice at a time. With hidden state, policy iteration can fall instead."""
+
+        def worth(choices: Array) -> float:
             values = self.values(choices)
-            q = self._rewards + self._onward @ values
-            better = q.max(axis=1) > values + 1e-9
-            if not better.any():
+            return float(values[0] + ELSEWHERE * values.mean())
+
+        choices = self._tries.argmax(axis=1)
+        while True:
+            steps = [np.where(self._rows == s, a, choices) for s, a in np.argwhere(self._tries)]
+            best = max(steps, key=worth)
+            if worth(best) <= worth(choices) + 1e-9:
+                values = self.values(choices)
                 return choices, np.where(values > 1e-9, values, 0.0)
-            choices = np.where(better, q.argmax(axis=1), choices)
+            choices = best
+
+    def well_tried(self, state: int, action: int) -> bool:
+        return bool(self._tries[state, action] >= EVIDENCE)
 
     def reached(self, choices: Array) -> list[int]:
+        taken = (self._action == choices[self._state]) & ~self._paid
         found = [0]
         for state in found:
-            following = np.flatnonzero(self._onward[state, choices[state]]).tolist()
+            following = np.unique(self._outcome[taken & (self._state == state)]).tolist()
             found += [other for other in following if other not in found]
         return found
 

@@ -1,5 +1,6 @@
 """Semi-Markov Q-learning over state vectors, with every experience replayed."""
 
+from collections import Counter
 from collections.abc import Hashable, Sequence, Set
 from dataclasses import dataclass
 
@@ -10,6 +11,8 @@ from models.schema import Action, Vector
 
 DISCOUNT = 0.9  # per second of robot time, which is what makes a quick policy a good one
 CURIOSITY = 0.25  # the bonus of an action that was tried once; it fades as 1 / sqrt(tries)
+DECISION_COST = 0.2  # s, so that an action which changes nothing is not free
+BOREDOM = 0.6  # what is left of an action's appeal each time that one trial repeats it in a state
 SWEEPS = 40
 
 
@@ -23,6 +26,10 @@ class Experience:
     rewards: Set[Hashable]  # the stimuli that paid during the action
     spent: Set[Hashable]  # those that had paid before it
 
+    @property
+    def cost(self) -> float:
+        return self.seconds + DECISION_COST
+
 
 class QLearner:
     """Q has one component for each stimulus, and an action is chosen by their sum.
@@ -35,6 +42,7 @@ class QLearner:
         self.actions = list(actions)
         self.experiences: list[Experience] = []
         self._rng = rng
+        self._taken: Counter[tuple[Vector, Action]] = Counter()
         self._states: dict[Vector, int] = {}
         self._stimuli: dict[Hashable, int] = {}
         self._rows: list[tuple[int, int, int, float, bool]] = []
@@ -48,15 +56,21 @@ class QLearner:
         tries = np.zeros(len(self.actions)) if row is None else self._tries[row]
         if row is None or not tries.all():
             return self.actions[self._rng.choice(np.flatnonzero(tries == 0))]
-        return self.actions[int(np.argmax(self._q[row] + CURIOSITY / np.sqrt(tries)))]
+        appeal = self._q[row] + CURIOSITY / np.sqrt(tries)
+        repeats = np.array([self._taken[state, action] for action in self.actions])
+        return self.actions[int(np.argmax(appeal * BOREDOM**repeats))]
+
+    def begin_trial(self) -> None:
+        self._taken.clear()
 
     def learn(self, experience: Experience) -> None:
         self.experiences.append(experience)
+        self._taken[experience.state, experience.action] += 1
         state, outcome = (
             self._states.setdefault(vector, len(self._states))
             for vector in (experience.state, experience.outcome)
         )
-        action, discount = self.actions.index(experience.action), DISCOUNT**experience.seconds
+        action, discount = self.actions.index(experience.action), DISCOUNT**experience.cost
         self._rows.append((state, action, outcome, discount, experience.terminal))
         self._paid.append((self._bits(experience.rewards), self._bits(experience.spent)))
         self._replay()

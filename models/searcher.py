@@ -7,6 +7,7 @@ import numpy as np
 from controllers.controller import Controller
 from controllers.errors import SearchtrackError
 from controllers.geometry import Array
+from controllers.grasps import Grasp
 from controllers.senses import Senses
 from controllers.signals.base import Absent, numbers
 from controllers.spaces import Space
@@ -44,7 +45,17 @@ class Searcher:
         self.spent = False
         self.visits = 0
         self._pool: Array | None = None
+        self._guide = senses.guide
         self._settled, self._under_way = 0.0, False
+
+    @property
+    def samples(self) -> Array:
+        """Goals that stand for the probability that is left."""
+        return np.empty((0, len(self.space.axes))) if self._pool is None else self._pool
+
+    @property
+    def weights(self) -> Array:
+        return np.empty(0) if self._pool is None else self._mass
 
     def start(self, given: Any = None) -> bool:
         """Go on with a goal that is under way, or else take a new one. True if it took one."""
@@ -54,11 +65,16 @@ class Searcher:
             if self.state is State.TRANSIENT or (unchanged and np.array_equal(given, self.goal)):
                 return False
         self.controller, self._under_way = None, False
-        parent = space.parent(senses)
+        self._guide = senses.guide
+        handed = self._guide.goals.get(space.name)
+        parent = None if handed is not None and not len(handed) else space.parent(senses)
         if isinstance(parent, Absent):
             self.message = parent.reason
             return False
-        if parent is not None:  # visits that were made relative to another feature say nothing
+        if handed is not None:
+            self._pool, self._mass = handed, np.ones(len(handed))
+            self._centres = handed[:0]
+        elif isinstance(parent, Grasp):  # visits made relative to another feature say nothing
             self._pool = None
         goal = None
         if self.visits < space.budget:
@@ -90,6 +106,8 @@ class Searcher:
         if self._pool is not None and self.goal is not None:
             left = ~self.space.covers(self.goal, self._pool, self._senses)
             self._pool, self._mass = self._pool[left], self._mass[left]
+            if self.space.name in self._guide.goals:
+                self._guide.goals[self.space.name] = self._pool
 
     def _draw(self) -> Array | None:
         space, senses, distribution = self.space, self._senses, self._distribution

@@ -1,15 +1,14 @@
 """Feedback signals, by the names that trees and stored schemas use."""
 
-from controllers.colours import COLOURS
-from controllers.cues import Colour, Cue, Motion, Shape
+from controllers.cues import ASPECTS, Cue, Motion
 from controllers.signals.base import Signal
 from controllers.signals.force import GripForce, Load, Support
 from controllers.signals.hand import HandPose, HandPosition, Lift, Withdrawal
-from controllers.signals.posture import Opening, Posture
+from controllers.signals.posture import Loosening, Opening, Posture
 from controllers.signals.turning import Sides
 from controllers.signals.visual import Gaze, ImagePosition, SpatialFeature
 
-CUES: dict[str, Cue] = {"motion": Motion(), "shape": Shape()} | {c: Colour(c) for c in COLOURS}
+CUES: dict[str, Cue] = {"motion": Motion(), **ASPECTS}
 
 SIGNALS: dict[str, Signal] = {
     **{name: ImagePosition(cue) for name, cue in CUES.items()},
@@ -25,4 +24,5 @@ SIGNALS: dict[str, Signal] = {
     "lift": Lift(),
     "posture": Posture(),
     "opening": Opening(),
+    "release": Loosening(),
 }

@@ -15,7 +15,9 @@ LEVER = 0.1  # m: an angle counts as the arc that it sweeps at this radius
 FUNNEL = (0.003, 0.025)  # m of misalignment at which an approach is fully down and fully up
 CLIMB_FIRST = (0.01, 0.04)  # m below its path at which the hand slows and stops going sideways
 LIFT = 0.14  # m between the table and the lowest that a lifted object could hang
-CARRY_SPEED, LANDING_SPEED = 0.35, 0.08  # m/s
+CARRY_SPEED, LANDING_SPEED = 0.35, 0.04  # m/s
+BRAKING = 6.0  # m/s of speed for each metre left above an expected contact
+TOUCHDOWN = 2.0  # N
 
 
 @dataclass(frozen=True)
@@ -24,7 +26,8 @@ class HandGoal:
     yaw: float | None = None  # the axis across which the fingers close; None leaves the wrist
     opening: float | None = None
     over: float | None = None  # travel at this height, and come straight down on the goal
-    slow_below: float | None = None  # come down gently from this height, expecting a contact
+    contact: float | None = None  # a height at which something should stop it, so land gently
+    directed: bool = False  # whether half a turn matters, as it does with something in hand
 
 
 @dataclass(frozen=True)
@@ -103,7 +106,7 @@ def hand_error(senses: Senses, goal: HandGoal) -> Measurement:
     turn = swing
     if goal.yaw is not None:
         twist = wrap(bearing(pose[:3, 0]) - here - neutral)
-        turn += twist - wrap(goal.yaw - there - neutral, math.pi)
+        turn += twist - wrap(goal.yaw - there - neutral, math.pi * (1 + goal.directed))
     value = np.empty(6)
     value[:3] = position - target
     value[3:] = LEVER * pose[1, 2], -LEVER * pose[0, 2], LEVER * turn
@@ -119,8 +122,10 @@ def hand_error(senses: Senses, goal: HandGoal) -> Measurement:
         value[2] -= max(0.0, goal.over - target[2]) * _ramp(misalignment, FUNNEL)
         value[[0, 1, 5]] *= 1 - _ramp(-value[2], CLIMB_FIRST)
     speed = CARRY_SPEED if senses.gripping else None
-    if goal.slow_below is not None and value[2] > 0 and position[2] < goal.slow_below:
-        speed = LANDING_SPEED
+    if goal.contact is not None and value[2] > 0:
+        speed = min(CARRY_SPEED, max(LANDING_SPEED, BRAKING * (position[2] - goal.contact - 0.005)))
+        if senses.reading.contact[2] > TOUCHDOWN and length(value[:2]) < FUNNEL[1]:
+            value[:] = 0.0
     return Measurement(value, rows, speed=speed)
 
 

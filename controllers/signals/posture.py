@@ -11,6 +11,8 @@ from controllers.robot import ARM, GRIPPER
 from controllers.senses import Senses
 from controllers.signals.base import Measurement, Signal, numbers, selector
 
+RELEASE = 0.008  # m by which each finger opens to let go
+
 
 @dataclass(frozen=True)
 class Posture(Signal):
@@ -48,3 +50,11 @@ class Opening(Signal):
 
     def measure(self, senses: Senses, reference: Array) -> Measurement:
         return Measurement(senses.reading.positions[GRIPPER] - reference, selector(senses, GRIPPER))
+
+
+@dataclass(frozen=True)
+class Loosening(Opening):
+    """An opening just wide enough to let go, which needs little room in a container."""
+
+    def aim(self, senses: Senses, reference: Any) -> Array:
+        return np.array([min(senses.body.gripper.opening, senses.reading.opening + 2 * RELEASE)])

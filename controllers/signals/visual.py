@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from controllers.cues import Cue
+from controllers.features import Feature
 from controllers.geometry import Array
 from controllers.robot import HEAD
 from controllers.senses import Senses
@@ -29,6 +30,8 @@ class Gaze(Signal):
     unit = ("°", math.degrees(1))
 
     def aim(self, senses: Senses, reference: Any) -> Array:
+        if isinstance(reference, Feature):
+            return reference.position
         point = numbers(reference, (2, 3), "a point x, y or x, y, z")
         return np.append(point, senses.body.table_height)[:3]
 

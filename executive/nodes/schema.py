@@ -7,10 +7,13 @@ from typing import Any
 
 from py_trees.behaviour import Behaviour
 from py_trees.common import BlackBoxLevel
+from py_trees.ports import PortInformation
 
 from controllers.errors import SearchtrackError
+from controllers.features import Feature
 from controllers.signals.base import Signal
 from executive.nodes.leaves import Search, Track
+from executive.nodes.ports import Ported
 from executive.nodes.skill import Skill
 from models.distribution import SearchDistribution
 from models.library import current_library
@@ -22,24 +25,26 @@ LARGEST = 5000  # nodes that one schema may compile to
 _enclosing: ContextVar[tuple[str, ...]] = ContextVar("enclosing", default=())
 
 
-class Schema(Skill):
+class Schema(Ported, Skill):
     """A learned schema: SUCCESS once its final TRACK converges, FAILURE when its search is spent.
 
-    `signal` replaces what the final TRACK follows, and `feature` names the "{key}" that gets what
-    it measured. `goal` is a goal for the schema's SEARCH to take instead of drawing one.
+    Its policy is compiled into guarded branches of `Search` and `Track` leaves and other schemas.
     """
 
-    def __init__(
-        self,
-        schema: str | SchemaModel,
-        name: str = "",
-        signal: str | Signal | None = None,
-        goal: Any = None,
-        feature: str | None = None,
-    ) -> None:
+    INPUT_PORTS = {
+        "schema": PortInformation(str | SchemaModel, description="which one; it cannot be a key"),
+        "signal": PortInformation(str | Signal, False, "what the final TRACK follows instead"),
+        "goal": PortInformation(list[float], False, "for its SEARCH to take, instead of drawing"),
+    }
+    OUTPUT_PORTS = {"feature": PortInformation(Feature, False, "what the final TRACK measured")}
+
+    def __init__(self, schema: str | SchemaModel = "", name: str = "", **ports: Any) -> None:
         model = current_library().schema(schema) if isinstance(schema, str) else schema
+        ports = {port.strip().casefold(): value for port, value in ports.items()}
+        signal, goal, feature = map(ports.get, ("signal", "goal", "feature"))
         title = model.name.replace("_", " ").title().replace(" ", "")
-        super().__init__(name or (f"{title} {signal}" if signal else title), model.elements)
+        name = name or (f"{title} {signal}" if signal else title)
+        super().__init__(name, {"schema": model.name, **ports}, elements=model.elements)
         self.model = model
         self._rules = minimise(model)
         if model.name in _enclosing.get():

@@ -142,8 +142,9 @@ class Skill(Selector):
     def _reason_to_stop(self, members: Mapping[str, Behaviour]) -> str | None:
         if spent := self.spent_schema(members):
             return spent.feedback_message
+        tracking = self.vector[-1] == State.TRANSIENT
         for name, node in members.items():
-            if name in self.searchers and self.searchers[name].spent:
+            if name in self.searchers and self.searchers[name].spent and not tracking:
                 return " and ".join(filter(None, (node.feedback_message, self._setback)))
             if self._starts[name] > ATTEMPTS:
                 return f"gave up after {ATTEMPTS} attempts: {self._setback}".removesuffix(": ")

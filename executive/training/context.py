@@ -66,21 +66,29 @@ class Context:
     def actions(self, body: Body) -> list[Action]:
         """Each element, and each controller subject to another.
 
-        Where two share no joint their order changes nothing, so only one order is offered.
+        Where two share no joint their order changes nothing, so only one order is offered. Two that
+        each set the same joints to a goal of the robot's own could only fight, so neither is.
         """
-        joints = {}
+        joints, wilful = {}, set()
         for name, element in self.elements.items():
             if element.kind == "search":
                 space = choose(element.of, SPACES, "search space")
                 joints[name] = body.effector(space.effector or space.signal.effector)
+                wilful.add(name)
             elif element.kind == "track":
-                joints[name] = body.effector(element.effector or final_signal(element).effector)
+                signal = final_signal(element)
+                joints[name] = body.effector(element.effector or signal.effector)
+                if not signal.environmental and not element.potential:
+                    wilful.add(name)
         order = list(self.elements)
         pairs = [
             (superior, subordinate)
             for superior, subordinate in permutations(joints, 2)
-            if (joints[superior] & joints[subordinate]).any()
-            or order.index(superior) > order.index(subordinate)
+            if (
+                not {superior, subordinate} <= wilful
+                if (joints[superior] & joints[subordinate]).any()
+                else order.index(superior) > order.index(subordinate)
+            )
         ]
         return [(name,) for name in self.elements] + list(pairs)
 

@@ -59,6 +59,7 @@ CURRICULUM = (
         {"close": search("opening"), "press": track("grip force")},
         objects=[{"source": "block", "scale": s, "fixed": True} for s in (0.3, 0.7, 1.1, 1.5)],
         openings=[handed_over],
+        trials=40,
         description="Close the fingers until they feel something, and grip it.",
     ),
     Context(
@@ -87,14 +88,14 @@ CURRICULUM = (
         {"lower": search("setdown"), "rest": track("support")},
         objects=THINGS,
         openings=[after("pick_up")],
-        trials=16,
+        trials=30,
         description="Lower what the hand holds until something takes its weight.",
     ),
     Context(
         "inspect",
         {"pick": schema("pick_up"), "present": search("presentation"), "turn": track("sides")},
         objects=THINGS,
-        trials=20,
+        trials=24,
         description="Pick something up, hold it near the camera, and turn it.",
     ),
 )

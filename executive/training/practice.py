@@ -35,6 +35,7 @@ class Practice(Skill):
         self._learner, self._reward, self._policy = learner, reward, policy
         self._action: Action = ()
         self.seconds = 0.0
+        learner.begin_trial()
         for action in learner.actions:
             self.add_branch(
                 " ".join(action),
@@ -58,9 +59,10 @@ class Practice(Skill):
         state = super()._observe(guard)
         self.seconds += self.runtime.senses.body.period
         self._reward.collect(self.runtime.claims.made)
-        if self._deciding:
-            # A budget that runs out cuts a trial short, but says nothing about the state.
+        if self._deciding or state is not State.TRANSIENT:
+            # A budget that runs out while exploring says nothing about the state.
             terminal = state is State.CONVERGED or bool(self.spent_schema(self.members[guard]))
+            terminal |= state is State.NO_REFERENCE and bool(self._policy)
             # TRACKs draw nothing, so a policy that they bring back to the same state is stuck.
             tracks = all(self.elements[name].kind == "track" for name in self._action)
             terminal |= tracks and self.vector == self._origin

@@ -1,0 +1,68 @@
+"""Task-level nodes about objects: each is the planner with its goal fixed."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from py_trees.behaviour import Behaviour
+from py_trees.ports import PortInformation
+
+from executive.nodes.routine import Failed, Routine, Script, Step
+from executive.nodes.task_goal import OBJECT, PLANNING, TaskGoal
+from models.information import IDENTITY
+
+
+class Pick(TaskGoal):
+    """Finds an object, grasps it and lifts it; SUCCESS once the fingers feel it hang steady.
+
+    It takes the object that was asked for, or fails saying that it is not there. If the hand
+    already holds that object, it carries on from there.
+    """
+
+    INPUT_PORTS = {"object": OBJECT, **PLANNING}
+    OUTPUT_PORTS = TaskGoal.OUTPUT_PORTS
+    GOAL = "grasp"
+
+
+class Find(TaskGoal):
+    """Searches the table for an object, and leaves the head on it; FAILURE if it is not there."""
+
+    INPUT_PORTS = {"object": OBJECT, **PLANNING}
+    OUTPUT_PORTS = TaskGoal.OUTPUT_PORTS
+    GOAL = IDENTITY
+
+
+class Recognise(Find):
+    """Says which object the first thing that it finds is, or "unknown"; FAILURE on an empty table."""
+
+    INPUT_PORTS = PLANNING
+    OUTPUT_PORTS = TaskGoal.OUTPUT_PORTS
+
+
+class WhileFound(Routine):
+    """Runs its children in order, again and again, for as long as an object is on the table.
+
+    It succeeds once none is left. It fails if a child does, or if a thing may or may not be one.
+    """
+
+    INPUT_PORTS = {
+        "object": PortInformation(list[str], description="a learned object, or several"),
+    }
+    OUTPUT_PORTS = {"identity": PortInformation(str, False, "which object was found")}
+
+    def __init__(self, name: str = "", children: Sequence[Behaviour] = (), **ports: Any) -> None:
+        super().__init__(name or "While found", ports)
+        self._find: Find = self.adopt(Find(object=self.literals.get("object")))
+        self.add_children(list(children))
+
+    def script(self) -> Script[str]:
+        self._find.names, rounds = self.get_input("object"), 0
+        while not (absence := (yield Step(self._find))):
+            assert self._find.thing
+            self.set_output("identity", self._find.thing.name)
+            for child in self.children[1:]:
+                if failure := (yield Step(child)):
+                    raise Failed(failure)
+            rounds += 1
+        if self._find.survey.doubtful:
+            raise Failed(absence)
+        return f"none is left, after {rounds}"

@@ -1,0 +1,130 @@
+"""Learning an object: look at it in each of its rests, then try grasps until a few hold."""
+
+import cmath
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from controllers.cues import ASPECTS, Shape
+from controllers.errors import SearchtrackError
+from controllers.features import highest
+from controllers.geometry import Array, rotation
+from controllers.robot import HEAD
+from controllers.senses import Senses
+from controllers.vision import Sighting
+from executive.training.grasp_trials import GraspTrials
+from models.belief import Belief
+from models.catalogue import Catalogue
+from models.fitting import View, fit_feature, short, symmetry
+from models.instances import camera_slant
+from models.library import Library
+from models.network import network
+from models.objects import ObjectModel, Rest
+from sim.scene import Scene
+from sim.turntable import Turntable, WayUp
+from sim.world import World
+
+VIEWS = (64, 36)  # of the upright rest, and of each other
+LIGHT = (0.65, 1.35)  # views are judged as if under these lights, so that fickle colours show it
+FUSED = 12  # views whose points the grasps are sought in
+
+
+class ObjectLesson:
+    def __init__(
+        self, source: str, name: str, world: World, library: Library, robot: str, seed: int
+    ) -> None:
+        self._name, self._world, self._library = name, world, library
+        self._rng = np.random.default_rng([seed, *name.encode()])
+        world.reset(Scene.of({name: {"source": source}}, robot, Path("learn")), seed)
+        self._turntable = Turntable(world)
+
+    def learn(self, progress: Callable[[int, int], None] = lambda *_: None) -> ObjectModel:
+        """`progress` is told how many rests are done, and of how many."""
+        ways, rests = self._turntable.ways_up(), list[Rest]()
+        for number, way in enumerate(ways):
+            progress(number, len(ways))
+            views = [view for _ in range(VIEWS[number > 0]) if (view := self._view(way))]
+            if len(views) >= VIEWS[1] / 2:
+                rests.append(self._rest(way, views, rests))
+        if not rests:
+            raise SearchtrackError(f"{self._name}: too small or too flat for the camera to see")
+        return ObjectModel(name=self._name, rests=rests)
+
+    def _rest(self, way: WayUp, views: list[View], earlier: list[Rest]) -> Rest:
+        points = highest(np.concatenate([view.points for view in views[:FUSED]]), 0.002)
+        rest = Rest(
+            share=round(way.share, 4),
+            object_to_rest=[short(*row) for row in self._turntable.object_to_rest(way)],
+            features={kind: fit for kind in ASPECTS if (fit := fit_feature(kind, views))},
+            outline=[short(x, y) for x, y in _hull(points[:, :2])],
+        )
+        alone = Catalogue(network([ObjectModel(name=self._name, rests=[rest])]), lookalike=0.0)
+
+        def perceive(load: float) -> tuple[complex, float] | None:
+            view = self._view(way, load, lit=False)
+            return _pose(view, alone, rest) if view else None
+
+        errors = np.array([_pose(view, alone, rest)[1] - view.yaw for view in views])
+        trials = GraspTrials(self._world.robot, self._library, perceive, self._rng)
+        grasps = trials.find(points, rest, earlier)
+        return rest.model_copy(
+            update={"symmetry": symmetry(errors, (1, 2, 4))[0], "grasps": grasps}
+        )
+
+    def _view(self, way: WayUp, load: float = 1.0, lit: bool = True) -> View | None:
+        rng, body = self._rng, self._world.robot.body
+        place, yaw = self._turntable.anywhere(rng)
+        orientation: Rotation = way.orientations[rng.integers(len(way.orientations))]
+        self._turntable.present(orientation, place, yaw, load)
+        sighting = self._glance(np.array([place.real, place.imag, body.table_height]))
+        if not (sighting and (blob := sighting.blob)):
+            return None
+        if lit:
+            colour = np.minimum(blob.frame.colour * rng.uniform(*LIGHT), 1.0)
+            blob = replace(blob, frame=replace(blob.frame, colour=colour))
+        features = {
+            kind: aspect.measure(blob, body.table_height) for kind, aspect in ASPECTS.items()
+        }
+        local = blob.points - (place.real, place.imag, 0.0)
+        local[:, :2] = local[:, :2] @ rotation(yaw)
+        return View(place, yaw, camera_slant(blob, body.table_height), features, local)
+
+    def _glance(self, point: Array) -> Sighting | None:
+        """The robot's own vision, with the trainer turning its head to save the time."""
+        robot = self._world.robot
+        senses, joints = Senses(robot), robot.body.home.copy()
+        for _ in range(4):
+            joints[HEAD] = robot.body.head.angles_to(point)
+            robot.present(joints)
+            for _ in range(round(robot.body.head.frame_period / robot.body.period)):
+                robot.move(np.zeros_like(joints))
+            senses.refresh()
+            sighting = senses.vision.sight(Shape())
+            if not (sighting and sighting.blob) or sighting.final:
+                return sighting
+            point = sighting.blob.centre
+        return None
+
+
+def _pose(view: View, alone: Catalogue, rest: Rest) -> tuple[complex, float]:
+    """The rest's frame on the table, as the robot would judge it from a view."""
+    shape = view.features["shape"]
+    assert shape
+    belief = Belief.noticed(alone, complex(shape.x, shape.y), view.slant)
+    belief = belief.given(alone.rows_of([]))
+    for kind, feature in view.features.items():
+        belief = belief.observe(kind, feature)
+    places, yaws = belief.modes[belief.modes.mass == belief.modes.mass.max()].peaks()
+    origin = complex(*rest.features["shape"].offset)
+    return places[0] - cmath.rect(1, yaws[0]) * origin, float(yaws[0])
+
+
+def _hull(points: Array) -> Array:
+    """The farthest point in each of some directions."""
+    directions = np.linspace(0, 2 * math.pi, 16, endpoint=False)
+    farthest = np.argmax(points @ (np.cos(directions), np.sin(directions)), axis=0)
+    return points[list(dict.fromkeys(farthest))]
