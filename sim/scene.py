@@ -63,7 +63,9 @@ class Camera(Section):
     colour_noise: float = Field(default=0.01, ge=0, le=1)
     dropped_frames: float = Field(default=0.0, ge=0, le=1)
     light: float = Field(default=1.0, ge=0, le=10)  # a factor on the brightness
-    calibration_error: float = Field(default=0.0, ge=0, le=30)  # ° between its true and its believed aim
+    calibration_error: float = Field(
+        default=0.0, ge=0, le=30
+    )  # ° between its true and its believed aim
 
 
 class Orbit(Section):

@@ -182,7 +182,7 @@ def _numbers(text: str, count: int, tag: str, key: str) -> str:
     if len(values) != count or not all(least <= value <= LARGEST_NUMBER for value in values):
         wanted = "a number" if count == 1 else f"{count} numbers, with spaces between,"
         raise SearchtrackError(
-            f'<{tag}> {key} should be {wanted} from {least:g} to {LARGEST_NUMBER:g}, '
+            f"<{tag}> {key} should be {wanted} from {least:g} to {LARGEST_NUMBER:g}, "
             f'not "{text:.40}"'
         )
     return " ".join(map(repr, values))

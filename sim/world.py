@@ -101,7 +101,7 @@ class World:
             with scene.at(f"objects.{name}.source"):
                 thing = loaded[name] = Thing(self.bullet, self.table, spec, scene.folder)
             if spec.rest == "any":
-                self._tumble(thing)
+                self.tumble(thing)
             thing.place(PARKED, height=2.0 * len(loaded))
         for name in sorted(loaded, key=lambda name: scene.objects[name].pose is None):
             self.things[name] = loaded[name]
@@ -122,7 +122,7 @@ class World:
         others = {f'"{other}"': t.id for other, t in self.things.items() if other != name}
         return others | {"the robot": self.robot.id}
 
-    def _tumble(self, thing: Thing) -> None:
+    def tumble(self, thing: Thing) -> None:
         """Let it fall from a random orientation, and keep the face that it lands on."""
         quaternion = self._rng.normal(size=4)
         thing.rest_on(tuple(quaternion / np.linalg.norm(quaternion)))
