@@ -52,7 +52,7 @@ class Stage:
         if picture := self._timeline.latest(events.Picture, poses.time):
             self._view.fov = picture.field * picture.height / max(picture.width, 1)
         self._draw("prior", self._timeline.latest(events.Prior, poses.time), self._prior)
-        self._draw("posterior", self._timeline.latest(events.Round, poses.time), self._posterior)
+        self._draw("posterior", self._timeline.standing_round(poses.time), self._posterior)
 
     def _draw(self, name: str, event: object, draw: Callable[[Any], None]) -> None:
         if event is not self._drawn.get(name):

@@ -22,7 +22,7 @@ class Timeline:
         self.ticks: list[events.Poses] = []
         self.turns: dict[int, list[Turn]] = defaultdict(list)  # by tick
         self.decisions: list[int] = []  # ticks
-        self.failures: list[int] = []  # ticks; inside a schema, "-" is part of its ordinary work
+        self.failures: list[int] = []  # ticks; for a schema's leaves, "-" is ordinary work
         self._events: dict[type, list[Any]] = defaultdict(list)
         self._states: list[list[tuple[float, Mark, str]]] = []  # of each node
         self._board: dict[str, list[tuple[float, str | None]]] = defaultdict(list)
@@ -63,6 +63,12 @@ class Timeline:
     def latest(self, kind: type[E], time: float = math.inf) -> E | None:
         return next(iter(self.until(kind, time, 1)), None)
 
+    def standing_round(self, time: float) -> events.Round | None:
+        """The last decision, while its planner runs."""
+        last = self.latest(events.Round, time)
+        makers = (i for i, node in enumerate(self.nodes) if last and node.name == last.node)
+        return last if any(self.state(node, time)[0] == "0" for node in makers) else None
+
     def state(self, node: int, time: float) -> tuple[Mark, str]:
         """A node's state and message."""
         _, state, message = _in_force(self._states[node], time) or (0.0, "X", "")
@@ -88,7 +94,7 @@ class Timeline:
             history = self._states[node]
             if state != (history[-1][1] if history else "X"):
                 self.turns[tick].append((node, state))
-                if state == "-" and not self._inner[node]:
+                if state == "-" and (self.nodes[node].schema or not self._inner[node]):
                     self.failures.append(tick)
             history.append((event.time, state, message))
 

@@ -85,9 +85,14 @@ class WorldTap:
         targets = [
             _target(cue, sighting.blob, sighting.final)
             for cue, sighting in self._sightings.items()
-            if sighting and sighting.blob and sighting.blob.frame is frame
+            if sighting and sighting.blob and _same(sighting.blob.frame, frame)
         ]
         return events.Picture(time, *image.size, float(field), jpeg.getvalue(), targets)
+
+
+def _same(one: Frame, other: Frame) -> bool:
+    """Vision works on a corrected copy of what the camera took."""
+    return (one.time, one.focal) == (other.time, other.focal)
 
 
 def _target(cue: Cue, blob: Blob, measured: bool) -> events.Target:

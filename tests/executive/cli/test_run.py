@@ -70,7 +70,7 @@ def test_a_terminal_gets_the_live_tree():
     os.close(reader)
     text = re.sub(r"\x1b\[[\d;?]*\w", "", screen.decode())
     assert process.returncode == 0
-    assert "X grab" in text and "1 grab" in text and "    1 Track shape" in text
+    assert re.search(r"[X0] grab.*1 grab.*SUCCESS after", text, re.DOTALL)
 
 
 def test_a_failure_says_where_and_why(searchtrack):

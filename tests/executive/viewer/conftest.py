@@ -1,3 +1,4 @@
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -7,17 +8,19 @@ from executive.viewer.timeline import Timeline
 from executive.viewer.watch import Watch
 from sim.world import World
 
+TREE = Path(__file__).with_name("plain_grab.py")
+
 
 @pytest.fixture(scope="session")
 def grab(tmp_path_factory):
-    """One recorded run of `grab`: its file, its events, their timeline and its result."""
+    """One recorded run of a tree: its file, its events, their timeline and its result."""
     from executive.viewer.recorder import Recorder
 
     path, heard, timeline = tmp_path_factory.mktemp("grab") / "grab.mcap", [], Timeline()
     with World() as world:
         listeners = [Recorder(path, print), heard.append, timeline]
-        result = Watch(world, listeners, whole=True).play(Setup("grab"), 3)
-    return SimpleNamespace(path=path, events=heard, timeline=timeline, result=result)
+        result = Watch(world, listeners, whole=True).play(Setup(TREE), 3)
+    return SimpleNamespace(tree=TREE, path=path, events=heard, timeline=timeline, result=result)
 
 
 @pytest.fixture

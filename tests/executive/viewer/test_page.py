@@ -14,7 +14,6 @@ import numpy as np
 import pytest
 
 import executive
-from executive.loader import BUNDLED_TREES
 from executive.viewer import events, stage
 from executive.viewer.recording import read
 
@@ -30,14 +29,7 @@ for (const name of ["Arrays", "Elements", "ArraysInstanced", "ElementsInstanced"
   WebGL2RenderingContext.prototype[`draw${name}`] = () => {};
 """
 SCRIPT = "<script>alert(1)</script>"
-TREE = f"""
-from trees import grab
-
-def create_root():
-    root = grab.create_root()
-    root.children[0].name = "{SCRIPT}"
-    return root
-"""
+TREE = Path(__file__).with_name("plain_grab.py")
 
 
 @pytest.fixture(scope="module")
@@ -83,8 +75,8 @@ def moment(page):
 
 
 def test_a_run_is_stopped_stepped_resumed_and_replayed(browser, tmp_path):
-    tree, recording, scene = tmp_path / "t.py", tmp_path / "run.mcap", BUNDLED_TREES / "grab.toml"
-    tree.write_text(TREE)
+    tree, recording, scene = tmp_path / "t.py", tmp_path / "run.mcap", TREE.with_suffix(".toml")
+    tree.write_text(TREE.read_text().replace('"look"', repr(SCRIPT)))
     arguments = ("run", tree, "--scene", scene, "--paused", "--json", "--record", recording)
     with opened(browser, *arguments) as (process, page):
         banner = page.locator(".banner")
@@ -134,7 +126,7 @@ def test_a_run_is_stopped_stepped_resumed_and_replayed(browser, tmp_path):
 def test_a_run_is_meddled_with_and_outlives_its_browser(browser, tmp_path):
     scene, recording = tmp_path / "scene.toml", tmp_path / "run.mcap"
     scene.write_text('[objects.block]\nsource = "block"\nscale = 1.5\npose = { x = 0.6, y = -0.3 }')
-    arguments = ("run", "grab", "--scene", scene, "--paused", "--json", "--record", recording)
+    arguments = ("run", TREE, "--scene", scene, "--paused", "--json", "--record", recording)
     with opened(browser, *arguments) as (process, page):
         row(page, "Search grasp").hover()
         row(page, "Search grasp").locator(".fail").click()

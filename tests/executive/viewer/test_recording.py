@@ -1,6 +1,7 @@
 import json
 import random
 import re
+import shlex
 from dataclasses import fields, replace
 from pathlib import Path
 
@@ -49,7 +50,7 @@ def test_a_recording_reads_back_as_the_events_that_were_heard(grab):
     for kind in TOPICS.values():
         assert timeline.until(kind, 1e9, 10**6) == grab.timeline.until(kind, 1e9, 10**6)
     opening = timeline.latest(events.Opening)
-    assert opening.command == "searchtrack run grab --seed 3"
+    assert shlex.split(opening.command) == ["searchtrack", "run", str(grab.tree), "--seed", "3"]
     assert {"searchtrack", "pybullet", "numpy", "python"} <= opening.versions.keys()
 
 

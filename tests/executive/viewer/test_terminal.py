@@ -46,7 +46,7 @@ def test_a_false_success_is_called_one(grab):
 
 def test_the_account_is_short_in_order_and_plain_text(grab):
     account = [Entry(n, f"[bold]n{n}\x1b[2J", "1", "") for n in range(100)]
-    decision = Decision(98.5, "plan", "look green", "it tells most", {}, -3.0, 0.4, {}, [])
+    decision = Decision(98.5, "plan", "look green", "it tells most", {}, -3.0, 0.4, {}, [], [])
     lines = summary(replace(grab.result, account=account, decisions=[decision])).splitlines()
     assert lines[0].endswith("1 [bold]n0 [2J")
     assert "look green: it tells most" in lines[MOST_LINES - 2] and "n99" in lines[MOST_LINES - 1]

@@ -41,7 +41,7 @@ class Script(Behaviour):
 def test_watching_changes_nothing(grab):
     joints = []
     plain = executive.run(
-        "grab", seed=3, observer=lambda e: joints.append(e.robot.read().positions.tolist())
+        grab.tree, seed=3, observer=lambda e: joints.append(e.robot.read().positions.tolist())
     )
     assert plain == grab.result
     assert joints == [poses.joints for poses in grab.timeline.ticks[1:-1]]
@@ -53,7 +53,7 @@ def test_the_states_heard_are_the_trees_on_every_tick(grab):
     def observer(running):
         seen.append({node.name: executive.state_of(node) for node in running.root.iterate()})
 
-    executive.run("grab", seed=3, observer=observer)
+    executive.run(grab.tree, seed=3, observer=observer)
     timeline = grab.timeline
     heard = [
         {node.name: timeline.state(i, poses.time)[0] for i, node in enumerate(timeline.nodes)}
@@ -71,7 +71,7 @@ def test_the_drawn_scene_lies_where_the_physics_has_it(grab):
             points = Rotation.from_quat(pose[3:]).apply(np.array(mesh.vertices)) + pose[:3]
             corners.setdefault(link.object, []).append(points)
     with World() as world:
-        world.reset(Setup("grab").read_scene(), 3)
+        world.reset(Setup(grab.tree).read_scene(), 3)
         radio, (_, *arm) = np.vstack(corners["radio"]), corners[None]
         bounds = np.array([radio.min(axis=0), radio.max(axis=0)])
         assert bounds == pytest.approx(world.things["radio"].bounds(), abs=0.006)
@@ -145,7 +145,7 @@ def test_odd_values_from_a_node_survive_a_recording(watch, tmp_path):
     def odd(node):
         node.feedback_message = ValueError("lone \udc80 \x1b[2J")
         information, samples = {"a": np.float32(0.5)}, np.zeros((2, 4))
-        decision = Decision(0, "p", "a", "why", information, -np.inf, 0.5, {}, samples)
+        decision = Decision(0, "p", "a", "why", information, -np.inf, 0.5, {}, samples, [])
         node.runtime.decisions.append(decision)
 
     watch(Script(odd), listeners=[Recorder(tmp_path / "odd.mcap", print)])
