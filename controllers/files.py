@@ -33,6 +33,8 @@ class Section(BaseModel):
             name = key.strip().casefold()
             if name not in cls.model_fields:
                 raise ValueError(f'unknown key "{key}"; {suggest(key, cls.model_fields)}')
+            if isinstance(value, bool) and cls.model_fields[name].annotation is not bool:
+                raise ValueError(f'"{name}" cannot be {str(value).lower()}')
             if name in folded:
                 raise ValueError(f'"{name}" is given twice')
             folded[name] = value

@@ -51,7 +51,7 @@ def landing_in(outline: Feature, points: Array, senses: Senses) -> tuple[Array, 
     terrain = _HeightMap(points, centre, senses, outline)
     yaws = _yaws(centre, senses)
     heights = np.array([terrain.rests(places, yaw) for yaw in yaws])
-    # The far side is in the camera's sight, and leaves room. On a pile or a rim, the middle is safe.
+    # The far side is in sight, and leaves room. On a pile or a rim, the middle is safer.
     floor = (
         np.quantile(points[outline.covers(points, -3 * CELL), 2], 0.05)
         if outline.breadth > 8 * CELL

@@ -12,8 +12,7 @@ from controllers.geometry import Array
 from models.catalogue import UNKNOWN, Catalogue, Column
 from models.modes import Modes
 
-ROUGHLY = 0.1  # m to which noticing a thing places it
-ANYWHERE = 0.1  # m about that place over which a stray feature may lie
+ANYWHERE = 0.25  # m to which noticing a thing places it, and any stray feature of it
 SIZES = (0.005, 0.5)  # m: the range of a stray size, which is uniform in log(size + least)
 NEGLIGIBLE = (1e-5, 1e-10)  # mass at which a mode is dropped: beside its row's, and beside all
 WHEN_PARTIAL = 0.6  # chance that a measurement survives part of the thing being hidden
@@ -37,7 +36,7 @@ class Belief:
         """All that is known is that something is about there."""
         rows = np.flatnonzero(catalogue.prior)
         zero = np.zeros(len(rows), dtype=complex)
-        mass, variance = catalogue.prior[rows], np.full(len(rows), ROUGHLY**2)
+        mass, variance = catalogue.prior[rows], np.full(len(rows), ANYWHERE**2)
         modes = Modes(0 * rows, rows, mass / mass.sum(), zero, zero + centre, zero, variance)
         return cls(catalogue, modes, centre, slant, WHEN_PARTIAL if partial else 1.0)
 
@@ -91,10 +90,13 @@ class Belief:
         """The modes times the density of each group's hit: as the true feature, and as a stray."""
         rows, index = np.unique(modes.row, return_inverse=True)
         stray = 1 / ((abs(sizes) + SIZES[0]) * math.log(SIZES[1] / SIZES[0]))
-        deviations, fits = column.size_deviations[rows], (1 - column.misfits[rows]) * self.trust
-        normal = np.exp(-(((sizes[:, None] - column.sizes[rows]) / deviations) ** 2) / 2)
-        normal *= fits[:, None] / (deviations * math.sqrt(2 * math.pi))
-        sized = (normal + (1 - fits[:, None]) * stray[:, None]).prod(axis=2)
+        deviations, misfits = column.size_deviations[rows], column.misfits[rows, None]
+        excess = (sizes[:, None] - column.sizes[rows]) / deviations
+        usual = np.exp(-(excess**2) / 2) / (deviations * math.sqrt(2 * math.pi))
+        if self.trust < 1:  # hiding part of a thing can shorten it, but seldom lowers it
+            cut = (1 - self.trust) * np.array([0.05, 1, 1])
+            usual = (1 - cut) * usual + cut * stray[:, None] * 2 * (excess < 0)
+        sized = ((1 - misfits) * usual + misfits * stray[:, None]).prod(axis=2)
         modes = modes.weighted((sized * column.detection[rows] * self.trust)[modes.group, index])
 
         placed = ((1 - column.outliers) * self.trust)[modes.row]

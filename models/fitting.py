@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 
@@ -64,10 +64,8 @@ def fit_feature(kind: str, views: Sequence[View]) -> FeatureModel | None:
     )
 
 
-def symmetry(
-    angles: Array, orders: Sequence[Any]
-) -> tuple[Literal[0, 1, 2, 4] | Any, float, Array]:
-    """The least order at which the angles agree, their mean and their errors; 0 if they never do."""
+def symmetry(angles: Array, orders: Sequence[Any]) -> tuple[Any, float, Array]:
+    """The least order at which the angles agree (else 0), their mean, and their errors."""
     for order in orders:
         mean = float(np.angle(np.exp(1j * order * angles).sum())) / order
         errors = wrap(angles - mean, 2 * math.pi / order)

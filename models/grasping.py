@@ -76,7 +76,7 @@ def grasp_posterior(belief: Belief, situation: Situation, rng: np.random.Generat
 
 
 def sampled_grasp(belief: Belief, situation: Situation, rng: np.random.Generator) -> Plan | None:
-    """Line 7 of Algorithm 1: the grasp of a pose drawn from the posterior, where none has failed."""
+    """Algorithm 1, line 7: the grasp of a pose drawn from the posterior, if none failed there."""
     rows, places, yaws = belief.modes.sample(rng, SAMPLES)
     for index in rng.permutation(SAMPLES):
         for hold, grasp in _fitted(belief, situation, rows[index], places[index], yaws[index]):

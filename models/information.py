@@ -34,11 +34,14 @@ class Outlook:
     ) -> None:
         column = None if goal == IDENTITY else belief.catalogue.goal(goal)
         self.belief = belief = belief.given(column.detection) if column else belief
-        self._rng, self._count = rng, samples
+        self._count = samples
+        # Every look is imagined with the same luck, so that their differences are not noise.
+        goal_noise, self._noise = (_standard(rng, samples, size) for size in (3, 8))
+        self._luck = np.column_stack([(rng.permutation(samples) + 0.5) / samples for _ in range(9)])
         self._rows, self._places, self._yaws = belief.modes.sample(rng, samples)
         self._before = belief.modes.copied(samples)
         if column:
-            after = self._before.meet(column, *self._imagine(column, 0j))
+            after = self._before.meet(column, *self._imagine(column, 0j, goal_noise))
         else:
             identity = belief.catalogue.identity
             truth = identity[self._rows][self._before.group]
@@ -68,29 +71,33 @@ class Outlook:
         if_found = max(0.0, float(gains @ hits[likely] / hits.sum()))
         return Information(if_found, max(0.0, float(whether.mean())) + hit * if_found)
 
-    def _imagine(self, column: Column, slant: complex) -> tuple[Array, Array]:
+    def _imagine(self, column: Column, slant: complex, noise: Array) -> tuple[Array, Array]:
         """A feature's place and axis in each sample."""
-        rows, rng = self._rows, self._rng
-        noise = rng.standard_normal((self._count, 3))
-        noise /= np.sqrt((noise**2).mean())  # its own spread would be noise in the entropy
+        rows = self._rows
         places = self._places + np.exp(1j * self._yaws) * column.offset[rows]
         places += column.view_bias[rows] * slant
         places += np.sqrt(column.variance[rows]) * (noise[:, :2] @ (1, 1j))
         oriented = column.concentration[rows] > 0
         wobble = noise[:, 2] / np.sqrt(np.where(oriented, column.concentration[rows], 1e-6))
-        turns = 2 * np.pi * rng.integers(4, size=self._count) / column.order[rows]
+        turns = 2 * np.pi * np.floor(4 * self._luck[:, 0]) / column.order[rows]
         return places, self._yaws + column.angle[rows] + turns + wobble
 
     def _imagine_hit(self, column: Column) -> tuple[Array, Array, Array]:
-        belief, rows, rng, count = self.belief, self._rows, self._rng, self._count
-        places, angles = self._imagine(column, belief.slant)
-        stray = rng.random(count) > (1 - column.outliers[rows]) * belief.trust
-        anywhere = belief.centre + ANYWHERE * (rng.standard_normal((count, 2)) @ (1, 1j))
-        misfit = rng.random((count, 3)) > (1 - column.misfits[rows, None]) * belief.trust
-        any_size = SIZES[0] * ((SIZES[1] / SIZES[0]) ** rng.random((count, 3)) - 1)
-        sizes = rng.normal(column.sizes[rows], column.size_deviations[rows])
+        belief, rows, noise, luck = self.belief, self._rows, self._noise, self._luck
+        places, angles = self._imagine(column, belief.slant, noise)
+        stray = luck[:, 1] > (1 - column.outliers[rows]) * belief.trust
+        anywhere = belief.centre + ANYWHERE * (noise[:, 3:5] @ (1, 1j))
+        misfit = luck[:, 2:5] < column.misfits[rows, None]
+        any_size = SIZES[0] * ((SIZES[1] / SIZES[0]) ** luck[:, 5:8] - 1)
+        sizes = column.sizes[rows] + column.size_deviations[rows] * noise[:, 5:]
         return (
             np.where(stray, anywhere, places),
-            np.where(stray, rng.uniform(0, np.pi, count), angles),
+            np.where(stray, np.pi * luck[:, 8], angles),
             np.where(misfit, any_size, sizes),
         )
+
+
+def _standard(rng: np.random.Generator, count: int, size: int) -> Array:
+    """Normal draws whose own spread is exactly one."""
+    draws = rng.standard_normal((count, size))
+    return draws / np.sqrt((draws**2).mean(axis=0))

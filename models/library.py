@@ -43,6 +43,9 @@ class Library:
             self._schemas[name] = _read(SchemaModel, path)
         return self._schemas[name]
 
+    def schemas(self) -> dict[str, SchemaModel]:
+        return {name: self.schema(name) for name in self.files("schemas")}
+
     def object_names(self, words: Sequence[str]) -> list[str]:
         """The learned objects that some words name, whatever their letter case."""
         try:

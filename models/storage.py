@@ -50,10 +50,17 @@ class Stored(Section):
         write_atomically(path, (_layout(header | fields) + "\n").encode())
 
 
+def make_folder(path: Path) -> None:
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise SearchtrackError(f"cannot make the folder {path}: {error.strerror}") from None
+
+
 def write_atomically(path: Path, data: bytes) -> None:
     draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}.part")
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        make_folder(path.parent)
         try:
             with draft.open("xb") as file:
                 file.write(data)

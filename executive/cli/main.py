@@ -1,5 +1,6 @@
 """The `searchtrack` command, and its exit statuses."""
 
+import io
 import pkgutil
 import sys
 from importlib import import_module
@@ -32,6 +33,8 @@ def application() -> typer.Typer:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a name may not fit the terminal's encoding
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         application()(prog_name="searchtrack")
     except SearchtrackError as error:

@@ -32,7 +32,7 @@ class Find(TaskGoal):
 
 
 class Recognise(Find):
-    """Says which object the first thing that it finds is, or "unknown"; FAILURE on an empty table."""
+    """Says which object the first thing in sight is, or "unknown"; FAILURE on an empty table."""
 
     INPUT_PORTS = PLANNING
     OUTPUT_PORTS = TaskGoal.OUTPUT_PORTS

@@ -125,7 +125,7 @@ def _model(grasp: Grasp) -> GraspModel:
 
 
 def _sameness(grasp: GraspModel, tried: Sequence[GraspModel]) -> float:
-    """A cost for being like grasps already tried: a failure warns, and a success is not needed twice."""
+    """A cost for being like a grasp already tried, above all one that failed."""
     cost = 0.0
     for other in tried:
         apart = math.dist((*grasp.offset, grasp.height), (*other.offset, other.height)) / NEARBY

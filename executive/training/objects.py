@@ -4,7 +4,6 @@ import cmath
 import math
 from collections.abc import Callable
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 from scipy.spatial.transform import Rotation
@@ -24,7 +23,6 @@ from models.instances import camera_slant
 from models.library import Library
 from models.network import network
 from models.objects import ObjectModel, Rest
-from sim.scene import Scene
 from sim.turntable import Turntable, WayUp
 from sim.world import World
 
@@ -34,22 +32,21 @@ FUSED = 12  # views whose points the grasps are sought in
 
 
 class ObjectLesson:
-    def __init__(
-        self, source: str, name: str, world: World, library: Library, robot: str, seed: int
-    ) -> None:
+    """The world must hold the one object."""
+
+    def __init__(self, name: str, world: World, library: Library, seed: int) -> None:
         self._name, self._world, self._library = name, world, library
         self._rng = np.random.default_rng([seed, *name.encode()])
-        world.reset(Scene.of({name: {"source": source}}, robot, Path("learn")), seed)
         self._turntable = Turntable(world)
 
-    def learn(self, progress: Callable[[int, int], None] = lambda *_: None) -> ObjectModel:
-        """`progress` is told how many rests are done, and of how many."""
+    def learn(self, progress: Callable[[int, int], None]) -> ObjectModel:
         ways, rests = self._turntable.ways_up(), list[Rest]()
         for number, way in enumerate(ways):
             progress(number, len(ways))
             views = [view for _ in range(VIEWS[number > 0]) if (view := self._view(way))]
             if len(views) >= VIEWS[1] / 2:
                 rests.append(self._rest(way, views, rests))
+        progress(len(ways), len(ways))
         if not rests:
             raise SearchtrackError(f"{self._name}: too small or too flat for the camera to see")
         return ObjectModel(name=self._name, rests=rests)
