@@ -1,6 +1,7 @@
 """Every problem that a tree file and its scene have, found without the simulator."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -53,25 +54,29 @@ def _scene_problems(path: Path) -> list[Problem]:
     from sim.scene import Scene
     from sim.sources import ASSETS, locate
 
-    try:
+    problems: list[Problem] = []
+    with _noted(problems):
         scene = Scene.read(path)
-    except SearchtrackError as error:
-        return _lines(error)
-    problems = []
-    sources = [(f"objects.{n}.source", n, o.source, "object") for n, o in scene.objects.items()]
-    for place, name, source, kind in [("robot", "", scene.robot, "robot"), *sources]:
-        try:
-            with scene.at(place):
-                file = locate(source, scene.folder, kind)
-                if kind == "robot":
-                    read_file(file, RobotFile)
-                elif not file.is_relative_to(ASSETS):
+        with _noted(problems):
+            with scene.at("robot"):
+                robot = read_file(locate(scene.robot, scene.folder, "robot"), RobotFile)
+            scene.check_reach(robot.arm.reach)
+        for name, thing in scene.objects.items():
+            with _noted(problems), scene.at(f"objects.{name}.source"):
+                file = locate(thing.source, scene.folder, "object")
+                if not file.is_relative_to(ASSETS):
                     from sim.bodies import object_body  # slow to import, and ours are sound
 
-                    object_body(file, scene.objects[name].scale)
-        except SearchtrackError as error:
-            problems += _lines(error)
+                    object_body(file, thing.scale)
     return problems
+
+
+@contextmanager
+def _noted(problems: list[Problem]) -> Iterator[None]:
+    try:
+        yield
+    except SearchtrackError as error:
+        problems += _lines(error)
 
 
 def _lines(error: SearchtrackError) -> list[Problem]:

@@ -23,8 +23,6 @@ from executive.xml.decorators import SubTree
 from executive.xml.document import EDITORS_OWN, attribute
 from executive.xml.leaves import Placeholder
 
-COMFORTABLE = 40  # nodes up to which the insides of ours are shown unasked
-
 _ROLES = {
     SubTree: "subtree",
     Selector: "fallback",
@@ -63,17 +61,9 @@ def outline(
     problems = [problem for problem in in_order(found.problems) if not problem.warning]
     if not (found.main or found.trees):
         raise SearchtrackError("\n".join(str(p) for p in problems if not p.place))
-    boxes = _boxes(found, unfold or 0)
-    layers = 0
-    while unfold is None and any(b.role == "folded" for box in boxes for b in box.walk()):
-        if sum(map(_count, deeper := _boxes(found, layers := layers + 1))) > COMFORTABLE:
-            break
-        boxes = deeper
-    return boxes, problems
-
-
-def _count(box: Box) -> int:
-    return sum(1 for _ in box.walk())
+    if unfold is None:  # a picture of one folded node would say nothing
+        unfold = int(bool(found.main and _self_made(found.main)))
+    return _boxes(found, unfold), problems
 
 
 def _boxes(found: Survey, layers: int) -> list[Box]:

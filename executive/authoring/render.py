@@ -10,7 +10,6 @@ from executive.authoring.outline import Box
 SUFFIXES = (".svg", ".png", ".dot", ".txt")
 LONGEST_LABEL = 60  # characters on a line of a picture
 WIDEST = 10  # leaves; a tree with more grows to the right instead of down
-MOST_ROUTED = 300  # nodes up to which edges are steered round boxes, which is slow
 MOST_DRAWN = 10_000  # nodes that Graphviz lays out in a few seconds
 LARGEST_PNG = 160  # inches a side, so that it stays within what viewers open
 
@@ -22,7 +21,7 @@ _LOOKS = {  # py_trees' colours, paler
     "decorator": 'fillcolor="#f8f8ff"',
     "subtree": 'shape=folder style=filled fillcolor="#e0d9f5"',
     "leaf": 'fillcolor="#e6e6e6"',
-    "folded": 'shape=box3d style=filled fillcolor="#d3ecd0"',
+    "folded": 'shape=box3d margin="0.15,0.1" style=filled fillcolor="#d3ecd0"',
     "placeholder": 'style="rounded,dashed" color="#b03030"',
 }
 
@@ -61,12 +60,10 @@ def as_dot(boxes: list[Box]) -> str:
     every = [box for root in boxes for box in root.walk()]
     number = {id(box): n for n, box in enumerate(every)}
     wide = sum(not box.children for box in every) > WIDEST
-    direction, tail, head = ("LR", "e", "w") if wide else ("TB", "s", "n")
-    edges = "spline" if len(every) <= MOST_ROUTED else "line"
+    direction, tail, head, gap = ("LR", "e", "w", 1.0) if wide else ("TB", "s", "n", 0.5)
     lines = [
         "digraph tree {",
-        f"graph [ordering=out rankdir={direction} nodesep=0.15 ranksep=0.4 splines={edges}"
-        " pad=0.1]",
+        f"graph [ordering=out rankdir={direction} nodesep=0.15 ranksep={gap} splines=line pad=0.1]",
         'node [shape=box style="rounded,filled" fontname=Helvetica fontsize=11 height=0.3 '
         'margin="0.12,0.05" color="#555555"]',
         f'edge [arrowhead=none color="#777777" tailport={tail} headport={head}]',

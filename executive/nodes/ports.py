@@ -28,7 +28,10 @@ class KeywordPorts(PortsMixin):
         super().__init_subclass__(**options)
 
     def __init__(self, name: str, ports: dict[str, Any], **base: Any) -> None:
-        super().__init__(name=name, **base)
+        # Not PortsMixin's constructor, which spends half a tree's loading on searching `dir(cls)`.
+        super(PortsMixin, self).__init__(name=name, **base)
+        self._blackboard_client = self._subtree_namespace = self._ports_logger = None
+        self._behaviour_class_name = type(self).__name__
         self.keys, self.literals = sort_ports(type(self), ports)
 
     def get_input(self, port_name: str, default: Any = None) -> Any:
@@ -175,7 +178,8 @@ def convert(value: Any, kind: Any, name: str) -> Any:
     try:
         return _adapter(kind).validate_python(_shaped(value, alternatives(kind), name))
     except ValidationError as error:
-        cause = error.errors()[0]["msg"].removeprefix("Input ").split(", unable")[0]
+        faults = sorted(error.errors(), key=lambda fault: not fault["type"].endswith("_parsing"))
+        cause = faults[0]["msg"].removeprefix("Input ").split(", unable")[0]
         cause = re.sub(r"^(List|Tuple) | after validation.*", "", cause)
         cause = cause.replace("Field required", "should have more items")
         raise SearchtrackError(f"{name} {cause}, not {value!r:.60}") from None

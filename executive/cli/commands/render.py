@@ -16,7 +16,7 @@ Out = Annotated[
 ]
 Unfold = Annotated[
     int | None,
-    Option(metavar="N", min=0, help="Layers of nodes' insides to show; by default, what fits."),
+    Option(metavar="N", min=0, help="Open this many layers of nodes such as Pick."),
 ]
 
 

@@ -55,8 +55,14 @@ def test_everything_is_reported_at_once(xml, searchtrack):
 def test_a_scenes_own_objects_are_read(xml):
     link = '<link name="a"><collision><geometry><mesh filename="gone.stl"/></geometry></collision>'
     Path("a.urdf").write_text(f'<robot name="a">{link}</link></robot>')
-    Path("s.toml").write_text('[objects.a]\nsource = "a.urdf"')
-    assert_problems(check(xml("<AlwaysSuccess/>"), scene="s.toml"), (None, "gone.stl"))
+    Path("s.toml").write_text('[objects.a]\nsource = "a.urdf"\npose = { x = 3, y = 0 }')
+    problems = check(xml("<AlwaysSuccess/>"), scene="s.toml")
+    assert_problems(problems, (None, "out of reach"), (None, "gone.stl"))
+
+
+def test_an_object_needs_a_model(xml):
+    xml('<Pick object="raido"/>', '<Pick object="{item}"/>', '<Place into="bin"/>')
+    assert_problems(check("t.xml", parameters={"item": "teapot"}), (2, '"radio"?'), (3, "teapot"))
 
 
 def test_settings_write_keys_and_are_tried(xml):

@@ -56,12 +56,16 @@ def test_with_no_main_tree_every_tree_is_drawn(searchtrack):
     assert searchtrack("render", "t.xml", "--main", "A").out == "B [SubTree]\n└── AlwaysFailure\n"
 
 
-def test_insides_are_shown_as_far_as_they_fit(xml, searchtrack):
-    step = '<SearchTrack signal="red"/>'
-    assert "Search gaze" in searchtrack("render", xml(step)).out
-    assert "nodes inside" in searchtrack("render", xml(step), "--unfold", 0).out
-    assert "Search gaze" not in searchtrack("render", xml(step * 20)).out
-    assert searchtrack("render", xml(step * 20), "--unfold", 1).out.count("Search gaze") >= 20
+def test_insides_are_folded_until_asked_for(xml, searchtrack):
+    xml('<Pick object="radio"/>')
+    folded, once, twice = (
+        searchtrack("render", "t.xml", *words).out
+        for words in ([], ["--unfold", 1], ["--unfold", 2])
+    )
+    assert len(folded.splitlines()) == 2
+    assert "nodes inside" in folded
+    assert ("Search gaze" in once, "Search gaze" in twice) == (False, True)
+    assert len(searchtrack("render", "radio").out.splitlines()) > 1
 
 
 @pytest.mark.parametrize(
