@@ -2,7 +2,7 @@
 
 import ctypes
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -40,6 +40,7 @@ class Bullet:
         needs_display = gui and os.name == "posix" and os.uname().sysname == "Linux"
         if needs_display and not os.environ.get("DISPLAY"):
             raise SearchtrackError("--gui needs a display, and DISPLAY is not set")
+        self._gui = gui
         with silenced():
             self._client = pybullet.connect(pybullet.GUI if gui else pybullet.DIRECT)
 
@@ -47,8 +48,19 @@ class Bullet:
         member = getattr(pybullet, name)
         if callable(member) and name != "error":
             member = partial(member, physicsClientId=self._client)
+            if self._gui:
+                member = partial(self._unless_closed, member)
         setattr(self, name, member)
         return member
+
+    def _unless_closed(self, call: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
+        """Closing the window takes the physics with it, and means the same as Ctrl-C."""
+        try:
+            return call(*arguments, **options)
+        except pybullet.error:
+            if pybullet.isConnected(self._client):
+                raise
+            raise KeyboardInterrupt from None
 
     def close(self) -> None:
         if self.isConnected():

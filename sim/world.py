@@ -36,6 +36,7 @@ class World:
         """Set a scene up. Nothing of an earlier one remains."""
         bullet, self.scene = self.bullet, scene
         self._rng, camera_rng = np.random.default_rng(seed).spawn(2)
+        bullet.configureDebugVisualizer(bullet.COV_ENABLE_RENDERING, 0)  # or loading crawls
         bullet.resetSimulation()
         bullet.setGravity(0, 0, -9.81)
         bullet.setPhysicsEngineParameter(
@@ -199,6 +200,8 @@ class World:
         bullet = self.bullet
         bullet.configureDebugVisualizer(bullet.COV_ENABLE_DEPTH_BUFFER_PREVIEW, 0)
         bullet.configureDebugVisualizer(bullet.COV_ENABLE_SEGMENTATION_MARK_PREVIEW, 0)
+        bullet.configureDebugVisualizer(bullet.COV_ENABLE_SHADOWS, 0)
+        bullet.configureDebugVisualizer(bullet.COV_ENABLE_RENDERING, 1)
         bullet.resetDebugVisualizerCamera(1.5, 20, -30, (0.4, 0, 0.2))
         x, y, z = self.robot.body.head.position
         bullet.addUserDebugLine((x, y, 0), (x, y, z), (0.2, 0.2, 0.2), 6)  # the camera's mast
