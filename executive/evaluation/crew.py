@@ -4,6 +4,8 @@ import threading
 
 from executive.evaluation.worker import Posting, Reply, Worker
 
+CAREER = 400  # calls after which a process is replaced, with all that has leaked into it
+
 
 class Crew:
     """Gives each thread that asks a worker, and replaces those that die."""
@@ -36,7 +38,7 @@ class Crew:
             if self._closed:
                 return Reply("died", error="its Dask worker was shut down")
             worker = self._idle.pop(0) if self._idle else Worker(self._posting)
-            if not worker.alive or (fresh and worker.used):
+            if not worker.alive or worker.calls >= (1 if fresh else CAREER):
                 worker.close()
                 worker = Worker(self._posting)
             self._busy.add(worker)

@@ -5,6 +5,7 @@ and they may not start inside a Dask worker, which is a daemon.
 """
 
 import faulthandler
+import gc
 import io
 import os
 import pickle
@@ -18,12 +19,14 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from importlib import import_module
+from itertools import count
 from typing import IO, Any, Literal
 
 from controllers.errors import SearchtrackError
 
 IDLE = 600.0  # s after which a worker that was forgotten leaves
 GRACE = 2.0  # s that a dismissed worker gets to close its files
+WARM_UP = 2  # calls
 ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
 )
@@ -52,7 +55,7 @@ class Posting:
 class Worker:
     def __init__(self, posting: Posting) -> None:
         arguments = [" ".join(posting.preload), posting.mirror, *sys.path, *posting.path]
-        self.used, self._mirror = False, posting.mirror
+        self.calls, self._mirror = 0, posting.mirror
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-c", START, *arguments],
             stdin=subprocess.PIPE,
@@ -70,7 +73,7 @@ class Worker:
 
     def call(self, request: bytes, patience: float) -> Reply:
         """Run a pickled function, which may take `patience` seconds between heartbeats."""
-        self.used, last_words = True, b""
+        self.calls, last_words = self.calls + 1, b""
         with suppress(OSError, EOFError, pickle.UnpicklingError):
             pickle.dump((request, patience), self._requests)
             self._requests.flush()
@@ -95,7 +98,7 @@ class Worker:
     def close(self) -> None:
         self.dismiss()
         with suppress(subprocess.TimeoutExpired):
-            self._process.wait(GRACE if self.used else 0)
+            self._process.wait(GRACE if self.calls else 0)
         self.kill()
         self._process.wait()
         self._replies.close()
@@ -133,12 +136,16 @@ def serve(preload: str, mirror: str) -> None:
     for module in preload.split():
         import_module(module)
     with suppress(EOFError, BrokenPipeError):
-        while True:
+        for call in count():
             watchdog.allow(IDLE)
             request, watchdog.patience = pickle.load(requests)
             watchdog.allow(watchdog.patience)
             replies.write(ANSWERED + pickle.dumps(_answer(request, mirror)))
             replies.flush()
+            # A tree is a cycle that holds images, which Python would keep for hundreds of episodes.
+            gc.collect()
+            if call < WARM_UP:
+                gc.freeze()  # what lasts is mostly imports, which need not be searched again
 
 
 def encode(value: Any, translate: Callable[[Any], Any] = lambda part: None) -> bytes:

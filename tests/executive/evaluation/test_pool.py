@@ -1,6 +1,8 @@
 import math
+import operator
 import os
 
+from executive.evaluation.crew import CAREER
 from executive.evaluation.pool import spread
 
 
@@ -17,3 +19,8 @@ def test_workers_use_one_blas_thread():
 def test_a_call_that_always_kills_its_process_is_given_up():
     (outcome,) = spread(os._exit, [7])
     assert outcome.error == "the process died (exit status 7)"
+
+
+def test_a_process_is_reused_but_not_for_ever():
+    outcomes = spread(operator.call, [os.getpid] * (CAREER + 1), jobs=1)
+    assert len({outcome.value for outcome in outcomes}) == 2
