@@ -17,7 +17,7 @@ from controllers.robot import Body
 
 Floats = list[float]
 
-NEAR_SINGULAR = 0.02  # singular value below which the inverse is damped
+NEAR_SINGULAR = 0.06  # singular value below which the inverse is damped; less, and it chatters
 RANK_TOLERANCE = 1e-8
 STILL = 1e-9  # a speed that is only rounding error
 LIMIT_MARGIN = 0.002  # share of a joint's range that is kept clear at each end
@@ -42,13 +42,32 @@ def compose(tasks: Sequence[Task], positions: Array, body: Body) -> Array:
     if not tasks:
         return np.zeros_like(positions)
     least, most, stops = _bounds(positions, body)
-    locked: list[int] = []
-    while True:
-        velocities = _prioritise(tasks, locked, least, most)
-        blocked = [joint for joint, way in stops if way * velocities[joint] > STILL]
-        if not blocked:
-            return np.array(velocities)
-        locked += blocked
+    velocities = [0.0] * len(most)
+    claimed = tasks[0].joints
+    guarded: list[Array] = []
+    for task in tasks:
+        # A task may use its superiors' joints only to cancel what its own would do to them.
+        jacobian = task.jacobian
+        if task.joints.tobytes() != claimed.tobytes():
+            claimed, jacobian = claimed | task.joints, jacobian * task.joints
+        columns = claimed.nonzero()[0]
+        while True:  # a joint that it would push past a limit is lost to it, not to its superiors
+            if not guarded:
+                step = _solve(jacobian.take(columns, 1), task.rate)
+            else:
+                rows = guarded[0] if len(guarded) == 1 else np.concatenate(guarded)
+                basis = _nullspace(rows.take(columns, 1))
+                rate = task.rate - task.jacobian.dot(velocities)
+                step = basis.dot(_solve(jacobian.take(columns, 1).dot(basis), rate))
+            trial = velocities.copy()
+            _add_within(trial, columns.tolist(), step.tolist(), least, most)
+            blocked = [joint for joint, way in stops if way * trial[joint] > STILL]
+            if not blocked:
+                break
+            columns = np.setdiff1d(columns, blocked)
+        velocities = trial
+        guarded.append(task.guarded)
+    return np.array(velocities)
 
 
 def _bounds(positions: Array, body: Body) -> tuple[Floats, Floats, list[tuple[int, int]]]:
@@ -79,30 +98,6 @@ def _limits(body: Body) -> tuple[list[Floats], Floats, Floats]:
     margin = LIMIT_MARGIN * (body.upper - body.lower)
     ranges = np.array([body.lower + margin, body.upper - margin, body.speed * body.period])
     return ranges.T.tolist(), (-body.speed).tolist(), body.speed.tolist()
-
-
-def _prioritise(tasks: Sequence[Task], locked: list[int], least: Floats, most: Floats) -> Floats:
-    velocities = [0.0] * len(most)
-    claimed = tasks[0].joints
-    guarded: list[Array] = []
-    for task in tasks:
-        # A task may use its superiors' joints only to cancel what its own would do to them.
-        jacobian = task.jacobian
-        if task.joints.tobytes() != claimed.tobytes():
-            claimed, jacobian = claimed | task.joints, jacobian * task.joints
-        columns = claimed.nonzero()[0]
-        if locked:
-            columns = np.setdiff1d(columns, locked)
-        if not guarded:
-            step = _solve(jacobian.take(columns, 1), task.rate)
-        else:
-            rows = guarded[0] if len(guarded) == 1 else np.concatenate(guarded)
-            basis = _nullspace(rows.take(columns, 1))
-            rate = task.rate - task.jacobian.dot(velocities)
-            step = basis.dot(_solve(jacobian.take(columns, 1).dot(basis), rate))
-        _add_within(velocities, columns.tolist(), step.tolist(), least, most)
-        guarded.append(task.guarded)
-    return velocities
 
 
 def _nullspace(rows: Array) -> Array:
