@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import copy
 import math
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +13,7 @@ from lxml import etree
 from controllers.errors import SearchtrackError
 from controllers.geometry import Array
 from sim import meshes
-from sim.bullet import pybullet
+from sim.bullet import pybullet, transformed
 from sim.urdf import INERTIA, Element, blamed, named_file, read_urdf
 
 SIZES = (0.003, 1.0)  # m: the least and greatest extent of an object
@@ -142,19 +143,19 @@ def _measure(collision: Element, as_hull: bool) -> tuple[float, Array, Array]:
         solid = meshes.solid(_file(shape)) if as_hull else _true_solid(shape)
         scale = _vector(shape, "scale", 1)
         volume, centre = solid.volume * abs(scale.prod()), scale * solid.centre
-        ends = scale * (solid.low, solid.high)
+        corners = scale * solid.corners
     else:
         width = 2 * float(shape.get("radius", 0))
         height = float(shape.get("length", width)) + width * (shape.tag == "capsule")
         sides = _vector(shape, "size") if shape.tag == "box" else np.array([width, width, height])
         volume = sides.prod() * {"box": 1, "sphere": math.pi / 6}.get(shape.tag, math.pi / 4)
-        ends = np.array([-sides, sides]) / 2
+        corners = sides * list(product((-0.5, 0.5), repeat=3))
     origin = collision.find("origin")
-    quaternion = pybullet.getQuaternionFromEuler(_vector(origin, "rpy").tolist())
-    turn = np.reshape(pybullet.getMatrixFromQuaternion(quaternion), (3, 3))
-    corners = np.where(np.indices((2, 2, 2)).reshape(3, -1).T, *ends)
-    shift = _vector(origin, "xyz")
-    return float(volume), turn @ centre + shift, corners @ turn.T + shift
+    pose = (
+        _vector(origin, "xyz").tolist(),
+        pybullet.getQuaternionFromEuler(_vector(origin, "rpy").tolist()),
+    )
+    return float(volume), transformed(centre, *pose), transformed(corners, *pose)
 
 
 def _as(element: Element, tag: str, link: Element) -> Element:

@@ -2,13 +2,16 @@
 
 import ctypes
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from controllers.errors import SearchtrackError
+from controllers.geometry import Array
 
 _C_LIBRARY = ctypes.CDLL("ucrtbase" if os.name == "nt" else None)
 
@@ -31,6 +34,12 @@ def silenced() -> Iterator[None]:
 
 with silenced():
     import pybullet
+
+
+def transformed(points: Array, position: Sequence[float], quaternion: Sequence[float]) -> Array:
+    """Points that are given in a frame at this pose, in the frame that the pose is given in."""
+    turn = np.array(pybullet.getMatrixFromQuaternion(quaternion)).reshape(3, 3)
+    return points @ turn.T + np.array(position)
 
 
 class Bullet:

@@ -9,6 +9,7 @@ from controllers.frame import Frame
 from controllers.geometry import Array
 from controllers.head import Head
 from sim.bullet import Bullet
+from sim.culling import Detail
 from sim.scene import Camera
 
 NEAR, FAR = 0.1, 4.0  # m
@@ -24,6 +25,7 @@ class SimulatedCamera:
     ) -> None:
         self._bullet, self._head, self._robot_id = bullet, head, robot_id
         self._settings, self._rng = settings, rng
+        self.details: list[Detail] = []
         self._blocked_until = 0.0
         self._error = np.eye(4)
         if settings.calibration_error:  # its aim is off in some direction, the same all run
@@ -64,6 +66,9 @@ class SimulatedCamera:
         view = np.eye(4)  # transposed, as OpenGL has it
         view[:3, :3] = camera_to_world[:3, :3] * TO_OPENGL
         view[3, :3] = -camera_to_world[:3, 3] @ view[:3, :3]
+        hidden = self._out_of_view(camera_to_world, x / NEAR, y / NEAR)
+        for detail in hidden:
+            detail.show(False)
         *_, pixels, buffer, bodies = self._bullet.getCameraImage(
             width,
             height,
@@ -72,12 +77,20 @@ class SimulatedCamera:
             renderer=self._bullet.ER_TINY_RENDERER,
             **LIGHT,
         )
+        for detail in hidden:
+            detail.show(True)
         # A PyBullet that was compiled without numpy returns flat tuples.
         buffer = np.reshape(buffer, (height, width))
         depth = FAR * NEAR / (FAR - (FAR - NEAR) * buffer)
         depth[buffer > 0.9999] = np.nan
         own = np.reshape(bodies, (height, width)) == self._robot_id
         return np.reshape(pixels, (height, width, 4)).take(RGB, axis=2), depth, own
+
+    def _out_of_view(self, camera_to_world: Array, x: float, y: float) -> list[Detail]:
+        if not self.details:
+            return []
+        sides = camera_to_world[:3, :3] @ ((1, -1, 0, 0), (0, 0, 1, -1), (-x, -x, -y, -y))
+        return [d for d in self.details if not d.in_view(camera_to_world[:3, 3], sides)]
 
     def _noise(self, image: Array, deviation: float) -> Array:
         """A seeded window on a long run of normal draws, which costs a tenth of drawing anew."""

@@ -8,10 +8,14 @@ import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import product
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from controllers.errors import SearchtrackError
+from controllers.geometry import Array
 
 FORMATS = (".obj", ".stl", ".dae")
 LARGEST_MESH = 100 * 2**20  # bytes, of a mesh, a material file or a texture
@@ -29,6 +33,10 @@ class Solid:
     centre: Triple
     low: Triple
     high: Triple
+
+    @property
+    def corners(self) -> Array:
+        return np.array(list(product(*zip(self.low, self.high, strict=True))))
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ import numpy as np
 from controllers.errors import SearchtrackError, choose, spelling
 from sim import placement
 from sim.bullet import Bullet
+from sim.culling import details
 from sim.knock import Knock
 from sim.objects import PARKED, Thing
 from sim.referee import Referee
@@ -56,6 +57,9 @@ class World:
         self.referee = Referee(scene.goal, self.things, self.robot, self.table)
         if self._gui:
             self._open_window()
+        else:  # hiding them would flicker in the window
+            for thing in self.things.values():
+                self.robot.camera.details += details(bullet, thing.id)
         return self
 
     def move(self, name: str, pose: Pose | None = None) -> Pose | None:

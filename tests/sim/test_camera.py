@@ -39,3 +39,21 @@ def test_a_calibration_error_moves_the_image_and_not_the_reported_pose(world, sc
     (true, nominal), (seen, reported) = block_and_pose(0), block_and_pose(2)
     assert np.degrees(np.linalg.norm(seen - true)) == pytest.approx(2, abs=0.15)
     assert (reported == nominal).all()
+
+
+@pytest.mark.parametrize("scale", [0.5, 1.5])
+def test_hiding_what_is_out_of_view_changes_no_pixel(world, scene, view, ycb, scale):
+    sources = [f"{ycb}/hammer.urdf", f"{ycb}/lemon.urdf", f"{ycb}/rubiks_cube.urdf"]
+    objects = (
+        f'[objects.{n}]\nsource = "{source}"\nscale = {scale}\nrest = "any"\n'
+        for n, source in enumerate(sources)
+    )
+    camera = world.reset(scene(CLEAN + "".join(objects))).robot.camera
+    details, rng = camera.details, np.random.default_rng(0)
+    assert len(details) == 3
+    for thing in [*world.things.values()] * 8:
+        point = thing.centre + rng.uniform(-0.1, 0.1, 3) * scale
+        camera.details = details
+        culled = view(point, 0.15)
+        camera.details = []
+        assert (view(point, 0.15).colour == culled.colour).all()
