@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from itertools import pairwise
 from pathlib import Path
 
 import typer
@@ -18,10 +19,11 @@ from executive.viewer.timeline import Timeline
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
 SEARCHTRACK = Path(sys.executable).with_name("searchtrack")
+RUN = ("radio", "--set", "strategy=paper")
 WIDTH, HEIGHT = 1360, 800  # of the page, in pixels
 SHRUNK = (1020, 600)
-STRIDE = 3  # ticks from one of the animation's frames to the next
-LAST_FRAME = 2500  # ms
+STRIDE = 2  # ticks from one of the animation's frames to the next
+PAUSE, LAST_FRAME = 1.2, 2.0  # s at each decision, and at the end
 # The frames are taken while paused, so the controls would say what is not so of the animation.
 NO_CONTROLS = """
 div:has(> .banner) ~ div:not(:has(.tree)), .banner.idle div { position: absolute; opacity: 0 }
@@ -29,22 +31,23 @@ div:has(> .banner) ~ div:not(:has(.tree)), .banner.idle div { position: absolute
 LARGEST = 2_000_000  # bytes
 
 
-def main(tree: str = "radio", seed: int = 0, out: Path = IMAGES) -> None:
+def main(seed: int = 0, out: Path = IMAGES) -> None:
     with tempfile.TemporaryDirectory() as folder:
         recording = Path(folder, "run.mcap")
-        run = [SEARCHTRACK, "run", tree, "--seed", str(seed), "--record", recording]
+        run = [SEARCHTRACK, "run", *RUN, "--seed", str(seed), "--record", recording]
         subprocess.run(run, check=True)
         timeline = read(recording)
         last = len(timeline.ticks) - 1
-        ticks = [*range(1, last, STRIDE), last]
+        ticks = sorted({*range(1, last, STRIDE), *timeline.decisions, last})
         still, frames = _photograph(recording, timeline, ticks)
     still.save(out / "viewer.png", optimize=True)
-    _animate(frames, 1000 * STRIDE * timeline.ticks[1].time, out / "run.gif")
-
-
-def _telling(timeline: Timeline) -> int:
-    """The tick of the planner's last look, or else one early in the run."""
-    return timeline.decisions[-1] - 1 if timeline.decisions else len(timeline.ticks) // 4
+    seconds = [
+        timeline.ticks[after].time
+        - timeline.ticks[tick].time
+        + PAUSE * (tick in timeline.decisions)
+        for tick, after in pairwise(ticks)
+    ]
+    _animate(frames, [round(1000 * s) for s in (*seconds, LAST_FRAME)], out / "run.gif")
 
 
 def _photograph(
@@ -66,7 +69,7 @@ def _photograph(
                 page.add_style_tag(content=".mantine-Notifications-root { display: none }")
                 page.wait_for_selector(".banner")
                 page.wait_for_timeout(5000)  # for the lighting to load
-                still = _at(page, timeline, _telling(timeline))
+                still = _at(page, timeline, timeline.decisions[-1] - 1)  # during the last look
                 page.add_style_tag(content=NO_CONTROLS)
                 return still, [_at(page, timeline, tick) for tick in track(ticks, "Photographing")]
         finally:
@@ -82,7 +85,7 @@ def _at(page: Page, timeline: Timeline, tick: int) -> Image.Image:
     return Image.open(io.BytesIO(page.screenshot())).convert("RGB")
 
 
-def _animate(frames: list[Image.Image], milliseconds: float, path: Path) -> None:
+def _animate(frames: list[Image.Image], milliseconds: list[int], path: Path) -> None:
     """One palette and no dithering, so that what does not move costs nothing."""
     frames = [frame.resize(SHRUNK, Image.Resampling.LANCZOS) for frame in frames]
     samples = frames[:: max(1, len(frames) // 12)]
@@ -91,8 +94,8 @@ def _animate(frames: list[Image.Image], milliseconds: float, path: Path) -> None
         sheet.paste(frame, (0, row * SHRUNK[1]))
     palette = sheet.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=2)
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
-    gif, durations = io.BytesIO(), [round(milliseconds)] * len(rest) + [LAST_FRAME]
-    first.save(gif, "GIF", save_all=True, append_images=rest, duration=durations, loop=0)
+    gif = io.BytesIO()
+    first.save(gif, "GIF", save_all=True, append_images=rest, duration=milliseconds, loop=0)
     if gif.tell() >= LARGEST:
         sys.exit(f"the animation would be {gif.tell():,} bytes; choose a shorter run")
     path.write_bytes(gif.getvalue())

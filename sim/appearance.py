@@ -49,13 +49,15 @@ class Appearance:
             self._bodies[body] = list(visuals)[1:]
             self.links += [(owner, found) for found in visuals.values()]
 
-    def poses(self) -> list[tuple[float, ...]]:
-        """Of each link's centre of mass. A body's base comes before its other links."""
-        states = []
+    def poses(self) -> list[float]:
+        """Of each link's centre of mass, end to end. A body's base precedes its other links."""
+        numbers: list[float] = []
         for body, links in self._bodies.items():
-            states.append(self._bullet.getBasePositionAndOrientation(body))
+            states = [self._bullet.getBasePositionAndOrientation(body)]
             states += self._bullet.getLinkStates(body, links) if links else ()
-        return [state[0] + state[1] for state in states]
+            for state in states:
+                numbers += state[0] + state[1]
+        return numbers
 
     def _visual(self, body: int, link: int, kind: int, *shape: Any) -> Visual:
         bullet, (size, file, position, orientation, colour) = self._bullet, shape

@@ -7,7 +7,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
+import numpy as np
 from pydantic import Field
+
+from controllers.geometry import Array
 
 Mark = Literal["X", "-", "0", "1"]
 Pixels = Annotated[int, Field(ge=0, le=65535)]
@@ -34,6 +37,7 @@ class Node:
     kind: str
     parent: int  # an earlier node's index; -1 for the root
     schema: bool
+    routine: bool = False  # it picks its children one at a time, as a planner does
 
 
 @dataclass(frozen=True)
@@ -122,8 +126,8 @@ class Prior:
 @dataclass(frozen=True)
 class Target:
     cue: str
-    box: tuple[Pixels, Pixels, Pixels, Pixels]  # left, top, right, bottom
-    feature: list[tuple[float, float]]  # its rectangle's corners, once the fovea has measured it
+    tracked: bool  # in the fovea, and not merely noticed
+    outline: list[tuple[Pixels, Pixels]]  # columns and rows of the corners of its pixels' hull
 
 
 @dataclass(frozen=True)
@@ -144,8 +148,13 @@ class Poses:
 
     time: float
     joints: list[float]
-    links: list[Pose]
+    objects: dict[str, Pose]
     camera: Pose  # x is right, y down and z forward
+    packed: bytes  # every link's pose, as little-endian float32: as text they cost too much
+
+    @property
+    def links(self) -> Array:
+        return np.frombuffer(self.packed, "<f4").reshape(-1, 7)
 
 
 @dataclass(frozen=True)

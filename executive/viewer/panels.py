@@ -9,7 +9,8 @@ from executive.viewer import events
 from executive.viewer.timeline import Timeline, depths
 from executive.viewer.transport import Transport
 
-MOST_ROUNDS, MOST_NOTES, MOST_ENTRIES, MOST_BARS = 24, 8, 200, 12
+MOST_ROUNDS, MOST_NOTES, MOST_ENTRIES = 24, 8, 200
+NEGLIGIBLE = 0.005  # nats or probability, below which a bar is left out
 STALE = 0.3  # s after which a frame's age is shown
 TONES = {"X": "idle", "-": "failed", "0": "running", "1": "done"}
 
@@ -64,19 +65,12 @@ def camera(timeline: Timeline, time: float) -> str:
         return _quiet("The robot has taken no frame yet.")
     marks = ""
     for target in picture.targets:
-        left, top, right, bottom = target.box
-        box = [
-            (left - 1, top - 1),
-            (right + 1, top - 1),
-            (right + 1, bottom + 1),
-            (left - 1, bottom + 1),
-        ]
-        points = " ".join(f"{u + 0.5},{v + 0.5}" for u, v in target.feature or box)
+        points = " ".join(f"{u + 0.5},{v + 0.5}" for u, v in target.outline)
         marks += (
-            f'<polygon class="{"feature" if target.feature else "noticed"}" points="{points}"/>'
+            f'<polygon class="{"feature" if target.tracked else "noticed"}" points="{points}"/>'
         )
     words = [f"{math.degrees(picture.field):.0f}° view"]
-    words += [f"{'tracking' if t.feature else 'noticed'} {t.cue}" for t in picture.targets]
+    words += [f"{'tracking' if t.tracked else 'noticed'} {t.cue}" for t in picture.targets]
     words += [f"taken at {picture.time:.1f} s"] * (time - picture.time > STALE)
     jpeg = b64encode(picture.jpeg).decode()
     return (
@@ -93,8 +87,8 @@ def planner(timeline: Timeline, time: float) -> str:
     last = rounds[-1]
     return (
         f'<div class="st planner"><p><b>{escape(last.choice)}</b>: {escape(last.why)}</p>'
-        + _bars("Information about the goal (nats)", last.information, last.choice, None, "{:.2f}")
-        + _bars("Which object", last.identity, None, 1.0, "{:.0%}")
+        + _bars("Information about the goal (nats)", last.information, last.choice, "{:.2f}")
+        + _bars("Which object", last.identity, None, "{:.0%}")
         + f"<h4>Entropy by round (nats) · predicted success {last.predicted_success:.0%}</h4>"
         + f"{_entropies([r.entropy for r in rounds])}</div>"
     )
@@ -125,17 +119,19 @@ def provenance(opening: events.Opening) -> str:
     )
 
 
-def _bars(
-    title: str, values: dict[str, float], chosen: str | None, full: float | None, form: str
-) -> str:
-    ranked = sorted(values.items(), key=lambda item: -item[1])[:MOST_BARS]
-    full = full or max([1e-9, *values.values()])
+def _bars(title: str, values: dict[str, float], chosen: str | None, form: str) -> str:
+    telling = (item for item in values.items() if item[1] >= NEGLIGIBLE or item[0] == chosen)
+    ranked = sorted(telling, key=lambda item: -item[1])
+    full, rest = max([1.0, *values.values()]), len(values) - len(ranked)
     rows = "".join(
         f'<span>{escape(name)}</span><div><i class="{"chosen" * (name == chosen)}" '
         f'style="width:{max(0.0, value / full):.1%}"></i></div><small>{form.format(value)}</small>'
         for name, value in ranked
     )
-    return f'<h4>{title}</h4><div class="bars">{rows}</div>' if rows else ""
+    rows += f"<small>{rest} {'more' if ranked else 'in all'}, with next to none</small>" * bool(
+        rest
+    )
+    return f'<h4>{title}</h4><div class="bars">{rows}</div>' if values else ""
 
 
 def _entropies(values: list[float]) -> str:

@@ -63,7 +63,7 @@ class Recorder:
     def _write(self, writer: Writer, event: events.Event) -> None:
         kind: type = type(event)
         time = round(event.time * 1e9)
-        data = codec(kind).dump_json(event)
+        data = codec(kind).serializer.to_json(event)
         self._whole = False
         writer.add_message(self._channels[kind], time, data, time)
         self._whole = True

@@ -14,6 +14,7 @@ from py_trees.common import Status
 from controllers.spaces import GazePoint
 from executive.loop import Executive
 from executive.nodes.leaves import Search, state_of
+from executive.nodes.routine import Routine
 from executive.nodes.skill import Skill
 from executive.runtime import Decision
 from executive.viewer import events
@@ -53,21 +54,36 @@ class TreeTap:
             node, parent = stack.pop()
             stack += [(child, len(self.nodes)) for child in reversed(node.children)]
             self.nodes.append(node)
-            kind, schema = type(node).__name__, isinstance(node, Skill)
-            self._outline.append(events.Node(one_line(node.name), kind, parent, schema))
-        self._last = [(Status.INVALID, "")] * len(self.nodes)
+            roles = isinstance(node, Skill), isinstance(node, Routine)
+            self._outline.append(
+                events.Node(one_line(node.name), type(node).__name__, parent, *roles)
+            )
+        self._ends = list(range(1, len(self.nodes) + 1))  # the index after each node's subtree
+        for index in range(len(self.nodes) - 1, 0, -1):
+            parent = self._outline[index].parent
+            self._ends[parent] = max(self._ends[parent], self._ends[index])
+        self.running: list[Behaviour] = []  # leaves, as of the last news
+        self._statuses = [Status.INVALID] * len(self.nodes)
+        self._messages = [""] * len(self.nodes)
 
     def start(self) -> Iterator[Event]:
         yield events.Outline(0.0, self._outline)
 
     def news(self, time: float) -> Iterator[Event]:
-        now = [(node.status, str(node.feedback_message or "")) for node in self.nodes]
-        changed = [
-            (index, cast(events.Mark, str(state_of(self.nodes[index]))), one_line(new[1]))
-            for index, (old, new) in enumerate(zip(self._last, now, strict=True))
-            if old != new
-        ]
-        self._last = now
+        changed, index, idle = [], 0, Status.INVALID
+        self.running = []
+        while index < len(self.nodes):
+            node, before = self.nodes[index], self._statuses[index]
+            if node.status is idle and before is idle:  # and so is all beneath it
+                index = self._ends[index]
+                continue
+            if not node.children and node.status is Status.RUNNING:
+                self.running.append(node)
+            message = str(node.feedback_message or "")
+            if node.status is not before or message != self._messages[index]:
+                self._statuses[index], self._messages[index] = node.status, message
+                changed.append((index, cast(events.Mark, state_of(node)), one_line(message)))
+            index += 1
         if changed:
             yield events.Changes(time, changed)
 
@@ -75,10 +91,10 @@ class TreeTap:
 class MindTap:
     """What the robot believes: its blackboard, account, decisions and search distribution."""
 
-    def __init__(self, executive: Executive) -> None:
+    def __init__(self, executive: Executive, tree: TreeTap) -> None:
         self._storage, runtime = executive.scope.storage, executive.runtime
         self._account, self._decisions = _Follower(runtime.account), _Follower(runtime.decisions)
-        self._searches = [node for node in executive.root.iterate() if isinstance(node, Search)]
+        self._tree = tree
         self._brief = Brief()
         self._board: dict[str, str] = {}
         self._searched: tuple[Any, Any] = (None, None)
@@ -99,8 +115,14 @@ class MindTap:
             self._board = board
 
     def _prior(self, time: float) -> Iterator[Event]:
-        running = (node.searcher for node in self._searches if node.status is Status.RUNNING)
-        searcher = next((s for s in running if s and isinstance(s.space, GazePoint)), None)
+        searcher = None
+        for node in self._tree.running:
+            if (
+                isinstance(node, Search)
+                and node.searcher
+                and isinstance(node.searcher.space, GazePoint)
+            ):
+                searcher = node.searcher
         goal = searcher.goal if searcher else None
         if searcher is self._searched[0] and goal is self._searched[1]:
             return
@@ -122,8 +144,10 @@ class _Follower(Generic[T]):
         self._last: T | None = None
 
     def fresh(self) -> list[T]:
+        if not self._items or self._items[-1] is self._last:
+            return []
         new = list(takewhile(lambda item: item is not self._last, reversed(self._items)))
-        self._last = new[0] if new else self._last
+        self._last = new[0]
         return new[::-1]
 
 

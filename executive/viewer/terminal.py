@@ -10,7 +10,7 @@ from executive.viewer.timeline import depths
 
 
 class Terminal:
-    """A listener. A schema is open only along its running branch, so a large tree stays short."""
+    """A listener. Schemas and planners show only the branch in use, so a tree stays short."""
 
     def __init__(self, console: Console) -> None:
         self._console, self._time, self._ended = console, 0.0, False
@@ -38,8 +38,9 @@ class Terminal:
         room = self._console.height - 2
         idle = {index for index, (state, _) in enumerate(states) if state != "0"}
         schemas = {index for index, node in enumerate(nodes) if node.schema}
+        choosers = schemas | {index for index, node in enumerate(nodes) if node.routine}
         dormant = {
-            i for i, node in enumerate(nodes) if node.parent in schemas and states[i][0] == "X"
+            i for i, node in enumerate(nodes) if node.parent in choosers and states[i][0] == "X"
         }
         shown = depths(nodes, (idle & schemas) | dormant)
         if len(shown.keys() - dormant) > room:

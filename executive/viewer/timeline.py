@@ -42,7 +42,9 @@ class Timeline:
                     self._board[key].append((event.time, value))
             case events.Poses():
                 layout = self.latest(events.Layout)
-                _require(layout and len(layout.links) == len(event.links), "poses fit no layout")
+                _require(
+                    layout and len(event.packed) == 7 * 4 * len(layout.links), "poses fit no layout"
+                )
                 if self.ticks and self.ticks[-1].time == event.time:  # something was dragged
                     self.ticks.pop()
                 self.ticks.append(event)

@@ -63,7 +63,10 @@ class Watch:
         if self._whole:
             from executive.viewer.world_tap import WorldTap
 
-            self._taps += [MindTap(executive), WorldTap(self._world, executive.runtime.senses)]
+            self._taps += [
+                MindTap(executive, tree),
+                WorldTap(self._world, executive.runtime.senses),
+            ]
         self._emit([self._opening, *(event for tap in self._taps for event in tap.start())])
         if self._page:
             self._page.begin(

@@ -2,8 +2,9 @@
 
 import io
 import math
+import struct
 from collections.abc import Iterator
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 from PIL import Image
@@ -11,7 +12,6 @@ from PIL import Image
 from controllers.blobs import Blob
 from controllers.cues import Cue
 from controllers.frame import Frame
-from controllers.geometry import rotation
 from controllers.robot import HEAD
 from controllers.senses import Senses
 from controllers.vision import Sighting
@@ -20,7 +20,8 @@ from executive.viewer.events import Event, one_line
 from sim.appearance import Appearance
 from sim.world import World
 
-CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) / 2
+BEARINGS = np.linspace(0.1, 0.1 + 2 * math.pi, 24, endpoint=False)
+COMPASS = np.column_stack([np.cos(BEARINGS), np.sin(BEARINGS)])  # an outline has a corner in each
 
 
 class WorldTap:
@@ -28,6 +29,8 @@ class WorldTap:
 
     def __init__(self, world: World, senses: Senses) -> None:
         self._robot, self._appearance = world.robot, Appearance(world)
+        owners = [owner for owner, _ in self._appearance.links]
+        self._bases = {name: 7 * owners.index(name) for name in world.things}
         self._taken: tuple[Frame, float] | None = None
         self._sightings: dict[Cue, Sighting | None] = {}
         take, look = senses.robot.frame, senses.vision.sight
@@ -65,8 +68,10 @@ class WorldTap:
             yield self._picture(time, *self._taken)
         self._taken, self._sightings = None, {}
         joints = self._robot.positions.tolist()
-        camera = self._camera(*joints[HEAD])
-        yield events.Poses(time, joints, cast(list[events.Pose], self._appearance.poses()), camera)
+        numbers = self._appearance.poses()
+        objects: Any = {name: tuple(numbers[at : at + 7]) for name, at in self._bases.items()}
+        packed = struct.pack(f"<{len(numbers)}f", *numbers)
+        yield events.Poses(time, joints, objects, self._camera(*joints[HEAD]), packed)
 
     def _camera(self, pan: float, tilt: float) -> events.Pose:
         """The head's `camera_to_world`: a turn about z, after one about x."""
@@ -95,14 +100,7 @@ def _same(one: Frame, other: Frame) -> bool:
     return (one.time, one.focal) == (other.time, other.focal)
 
 
-def _target(cue: Cue, blob: Blob, measured: bool) -> events.Target:
-    u, v = blob.columns, blob.rows
-    box = int(u.min()), int(v.min()), int(u.max()), int(v.max())
-    if not measured:
-        return events.Target(one_line(cue), box, [])
-    feature, frame = blob.feature, blob.frame
-    flat = (CORNERS * (feature.scale, feature.breadth)) @ rotation(feature.theta).T
-    corners = np.column_stack([flat, np.zeros(4)]) + feature.position
-    local = (corners - frame.camera_to_world[:3, 3]) @ frame.camera_to_world[:3, :3]
-    pixels = local[:, :2] * frame.focal / local[:, 2:] + frame.centre
-    return events.Target(one_line(cue), box, [(x, y) for x, y in pixels.round(1).tolist()])
+def _target(cue: Cue, blob: Blob, tracked: bool) -> events.Target:
+    pixels = np.array([blob.columns, blob.rows])
+    farthest = pixels.T[(COMPASS @ pixels).argmax(axis=1)].tolist()
+    return events.Target(one_line(cue), tracked, list(dict.fromkeys(map(tuple, farthest))))

@@ -140,7 +140,7 @@ def test_a_run_is_meddled_with_and_outlives_its_browser(browser, tmp_path):
         result = json.loads(process.communicate(timeout=60)[0])
     assert (process.returncode, result["node"]) == (1, "Search grasp")
     timeline = read(recording)
-    assert timeline.ticks[0].links[-1][:2] == pytest.approx((0.5, 0.2), abs=0.02)
+    assert timeline.ticks[0].objects["block"][:2] == pytest.approx((0.5, 0.2), abs=0.02)
     assert [note.node for note in timeline.until(events.Note, 99, 99) if note.mark == "!"] == [
         *("block", "Search grasp")
     ]

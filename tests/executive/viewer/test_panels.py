@@ -8,7 +8,7 @@ NASTY = "\"'><script>alert(1)</script>&amp;"
 
 
 def test_every_text_from_a_run_stays_text():
-    timeline, target = Timeline(), events.Target(NASTY, (0, 0, 1, 1), [])
+    timeline, target = Timeline(), events.Target(NASTY, True, [(0, 0)])
     for event in [
         opening := events.Opening(0, NASTY, 0, NASTY, {NASTY: NASTY}),
         events.Outline(0, [events.Node(NASTY, NASTY, -1, False)]),
@@ -18,7 +18,7 @@ def test_every_text_from_a_run_stays_text():
         events.Note(0, NASTY, NASTY, NASTY),
         events.Round(0, NASTY, NASTY, NASTY, {NASTY: 1}, 0, 0, {NASTY: 1}, []),
         events.Picture(0, 1, 1, 0.5, b"", [target]),
-        events.Poses(0, [], [], (0, 0, 0, 0, 0, 0, 1)),
+        events.Poses(0, [], {}, (0, 0, 0, 0, 0, 0, 1), b""),
         events.Ending(0, "ERROR", None, [NASTY]),
     ]:
         timeline(event)

@@ -59,7 +59,7 @@ def test_any_mcap_reader_can_read_it(grab):
         messages = list(make_reader(file, validate_crcs=True).iter_messages(topics=["/poses"]))
     schema, _, last = messages[-1]
     assert json.loads(last.data)["joints"] == grab.timeline.ticks[-1].joints
-    assert json.loads(schema.data)["required"] == ["time", "joints", "links", "camera"]
+    assert json.loads(schema.data)["required"] == ["time", "joints", "objects", "camera", "packed"]
 
 
 def test_the_manual_gives_every_field():

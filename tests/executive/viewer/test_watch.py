@@ -47,20 +47,23 @@ def test_watching_changes_nothing(grab):
     assert joints == [poses.joints for poses in grab.timeline.ticks[1:-1]]
 
 
-def test_the_states_heard_are_the_trees_on_every_tick(grab):
+@pytest.mark.parametrize("tree", ["grab", "radio"])
+def test_the_states_heard_are_the_trees_on_every_tick(watch, tree):
     seen = []
 
     def observer(running):
-        seen.append({node.name: executive.state_of(node) for node in running.root.iterate()})
+        seen.append(
+            sorted((node.name, executive.state_of(node)) for node in running.root.iterate())
+        )
 
-    executive.run(grab.tree, seed=3, observer=observer)
-    timeline = grab.timeline
+    plain, (timeline, result) = executive.run(tree, observer=observer), watch(tree)
+    assert plain == result
     heard = [
-        {node.name: timeline.state(i, poses.time)[0] for i, node in enumerate(timeline.nodes)}
+        sorted((n.name, timeline.state(i, poses.time)[0]) for i, n in enumerate(timeline.nodes))
         for poses in timeline.ticks[1:-1]
     ]
     assert heard == seen
-    assert {state for states in heard for state in states.values()} == set("X-01")
+    assert {state for states in heard for _, state in states} == set("X-01")
 
 
 def test_the_drawn_scene_lies_where_the_physics_has_it(grab):
@@ -84,10 +87,10 @@ def test_the_drawn_scene_lies_where_the_physics_has_it(grab):
 
 def test_the_tracked_feature_is_drawn_round_the_object(grab):
     pictures = [event for event in grab.events if isinstance(event, events.Picture)]
-    picture = [p for p in pictures if p.targets and p.targets[0].feature][-1]
+    picture = [p for p in pictures if p.targets and p.targets[0].tracked][-1]
     red, green, blue = np.array(Image.open(io.BytesIO(picture.jpeg)), float).transpose(2, 0, 1)
     rows, columns = np.nonzero((red > 150) & (green > 130) & (blue < 60))  # the yellow knob
-    corners = np.array(picture.targets[0].feature)
+    corners = np.array(picture.targets[0].outline)
     knob = np.array([columns.mean(), rows.mean()])
     (x, y), (u, v) = (np.roll(corners, -1, axis=0) - corners).T, (knob - corners).T
     assert len(set(np.sign(x * v - y * u))) == 1
