@@ -18,6 +18,7 @@ PALM_GAP = 0.008  # m between the palm and the object
 SLACK = 0.004  # m that the open gripper must have to spare
 ROOM = 0.018  # m that each pad stands off, where the gripper and the neighbours allow
 TIGHTEST = 0.006  # m that a finger needs beside it, to go down into a gap
+PINCH = 0.015  # m of the object between the pads in a shallow grasp
 SHALLOWEST = 0.006  # m of the object that must lie between the pads
 CHOICES = 12  # grasps to consider, in search of one not yet tried
 DISTINCT = (0.012, math.radians(25))  # how far apart two grasps are, to count as different
@@ -43,7 +44,7 @@ def antipodal_grasps(
     points = highest(points, CELL)
     top = float(extremes(points[:, 2])[1])
     depth = gripper.finger[2] - PALM_GAP
-    summits = (top, top - depth / 2, *np.quantile(points[:, 2], [0.5, 0.15]))
+    summits = (top + depth - PINCH, top, top - depth / 2, *np.quantile(points[:, 2], [0.5, 0.15]))
     levels: list[float] = []
     for level in sorted((max(z - depth, table_height + FLOOR) for z in summits), reverse=True):
         if not levels or levels[-1] - level > PALM_GAP:

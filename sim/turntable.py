@@ -11,8 +11,8 @@ from sim.placement import scatter
 from sim.scene import Pose
 from sim.world import World
 
-DROPS = 120
-MOST_RESTS = 12
+DROPS = 100
+MOST_RESTS = 10
 ALIKE = math.radians(15)  # ways up that differ by less are one rest; it grows until few are left
 UPRIGHT = 0.5  # the least prior probability of the way up that the file gives
 

@@ -3,7 +3,7 @@
 import cmath
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
@@ -12,9 +12,10 @@ from py_trees.composites import Sequence as InOrder
 
 from controllers.features import Feature
 from controllers.geometry import Array, wrap
-from controllers.grasps import Grasp, antipodal_grasps, opening_for
+from controllers.grasps import SHALLOWEST, Grasp, antipodal_grasps, opening_for
 from controllers.guide import Guide
 from controllers.robot import Robot
+from controllers.vision import Sighting
 from executive.loop import Executive
 from executive.nodes.leaves import Search, Track
 from executive.nodes.schema import Schema
@@ -25,18 +26,25 @@ from models.objects import GraspModel, Rest, carry_over
 
 CANDIDATES = 48
 JITTER = (0.002, math.radians(3))  # added to perception's own errors
-BURDENS = (4.0, 1.0)  # times its weight: a grasp with strength to spare is sought first
-PROOF = (6, 3)  # successes that prove a rest's first grasp, and a later one
-WANTED = (4, 2)  # proven grasps of the upright rest, and of another
-BUDGET = (
-    24,
-    14,
-)  # trials, for each unit of the rest's share and at the least; thrice if none holds
+HEAVY = 4.0  # times its weight: a grasp with strength to spare is sought first
+WEAKER = 1.5  # the cost of trying a grasp again without that extra load
+PROOFS = ((6, 3, 3, 3), (4, 2), (3,))  # successes that prove each grasp wanted of a rest
+BUDGETS = (70, 16, 6)  # trials. Both are for the upright rest, a common one, and a rare one
+RARE = 0.03  # share of the prior below which a rest is rare
 NEARBY = 0.025  # m within which one grasp's result says something of another's
 LONGEST_TRIAL = 12.0  # s
 
 # Presents the object somewhere with a load, and gives where the robot believes its frame to be.
-Perceive = Callable[[float], tuple[complex, float] | None]
+Perceive = Callable[[float], tuple[Sighting, complex, float] | None]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """By the robot's own account."""
+
+    lifted: bool = False
+    width: float | None = None  # between the fingers, if they gripped
+    stopped_at: float | None = None  # the height at which the descent was blocked, if it was
 
 
 class GraspTrials:
@@ -44,30 +52,31 @@ class GraspTrials:
         self, robot: Robot, library: Library, perceive: Perceive, rng: np.random.Generator
     ) -> None:
         self._robot, self._perceive, self._rng = robot, perceive, rng
-        self._trials = 0
         with library.in_use():
-            reach = [Schema("search_track", signal="shape"), Search("grasp", goal=[0, 0, 0, 0])]
-            self._touch, self._reach = Schema("touch"), reach[1]
-            self._root = InOrder("trial", True, [*reach, self._touch, Track("lift"), Track("load")])
+            self._reach, self._touch = Search("grasp", goal=[0, 0, 0, 0]), Schema("touch")
+        steps = [self._reach, self._touch, Track("lift"), Track("load")]
+        self._root = InOrder("trial", True, steps)
 
     def find(self, points: Array, rest: Rest, earlier: Sequence[Rest]) -> list[GraspModel]:
-        """The grasps that held, the best first. Those of earlier rests are tried before others."""
-        candidates = self._candidates(points, rest, earlier)
-        budget = BUDGET[1] + BUDGET[0] * rest.share * (2 if not earlier else 1)
-        wanted, held = WANTED[bool(earlier)], list[GraspModel]()
-        for load in BURDENS:
-            left, tried, self._trials = dict(candidates), list[GraspModel](), 0
-            patience = 3 if load == BURDENS[-1] and not held else 1
-            while left and sum(g.successes == g.trials for g in held) < wanted:
-                if self._trials >= budget * (1 if any(g.chance > 0.9 for g in held) else patience):
-                    break
-                grasp = min(left, key=lambda g: left[g] + _sameness(g, tried))
-                del left[grasp]
-                tried.append(self._prove(grasp, load, PROOF[any(g.chance > 0.9 for g in held)]))
-                held += tried[-1:] * (tried[-1].successes > 1)
-            if any(grasp.successes == grasp.trials for grasp in held):
-                break
-        return sorted(held, key=lambda g: (-round(g.chance, 1), -g.load))
+        """The grasps that held, the best first. Those of earlier rests are among the candidates."""
+        left, tried = self._candidates(points, rest, earlier), list[GraspModel]()
+        importance = (1 + (rest.share < RARE)) * bool(earlier)
+        proofs, budget = list(PROOFS[importance]), BUDGETS[importance]
+        while left and proofs and budget > 0:
+            grasp = min(left, key=lambda g: left[g] + _sameness(g, tried))
+            cost = left.pop(grasp)
+            result, last = self._prove(grasp, proofs[0])
+            budget -= result.trials * (1 + (len(proofs) < len(PROOFS[importance])))
+            if last.stopped_at and grasp.height < last.stopped_at < points[:, 2].max() - SHALLOWEST:
+                left[grasp.model_copy(update={"height": round(last.stopped_at + 0.003, 4)})] = cost
+                continue
+            if result.successes == result.trials:
+                proofs.pop(0)
+            elif last.width is not None and grasp.load > 1:
+                left[grasp.model_copy(update={"load": 1.0})] = cost + WEAKER
+            tried.append(result)
+        held = [grasp for grasp in tried if grasp.successes > 1]
+        return sorted(held, key=lambda g: (g.successes < g.trials, -g.load, -g.chance))
 
     def _candidates(
         self, points: Array, rest: Rest, earlier: Sequence[Rest]
@@ -83,44 +92,41 @@ class GraspTrials:
                     costs[_model(Grasp(feature, opening))] = cheapest + 0.3
         return costs
 
-    def _prove(self, grasp: GraspModel, load: float, proof: int) -> GraspModel:
-        """Try it until it has held often enough, or failed too often."""
-        widths: list[float] = []
-        trials = 0
-        while len(widths) < proof and trials - len(widths) <= (len(widths) > 1) * (load == 1):
-            trials += 1
-            if (width := self._try(grasp, load)) is not None:
-                widths.append(width)
-        self._trials += trials
+    def _prove(self, grasp: GraspModel, proof: int) -> tuple[GraspModel, Outcome]:
+        """Try it until it has held often enough, or once has not."""
+        outcomes = [self._try(grasp)]
+        while outcomes[-1].lifted and len(outcomes) < proof:
+            outcomes.append(self._try(grasp))
+        widths = [o.width for o in outcomes if o.lifted and o.width is not None]
         felt = short(min(widths), max(widths)) if widths else None
-        found = {"felt": felt, "trials": trials, "successes": len(widths), "load": load}
-        return grasp.model_copy(update=found)
+        found = {"felt": felt, "trials": len(outcomes), "successes": len(widths)}
+        return grasp.model_copy(update=found), outcomes[-1]
 
-    def _try(self, grasp: GraspModel, load: float) -> float | None:
-        """The width that the fingers felt, if by their own account they lifted the object."""
-        if (pose := self._perceive(load)) is None:
-            return None
+    def _try(self, grasp: GraspModel) -> Outcome:
+        if (perceived := self._perceive(grasp.load)) is None:
+            return Outcome()
+        sighting, place, yaw = perceived
         slip, turn = JITTER[0] * complex(*self._rng.normal(size=2)), self._rng.normal(0, JITTER[1])
-        spot = pose[0] + cmath.rect(1, pose[1]) * complex(*grasp.offset) + slip
-        feature = Feature(
-            spot.real, spot.imag, grasp.height, pose[1] + grasp.angle + turn, grasp.width
-        )
+        spot = place + cmath.rect(1, yaw) * complex(*grasp.offset) + slip
+        feature = Feature(spot.real, spot.imag, grasp.height, yaw + grasp.angle + turn, grasp.width)
         with Scope().entered():
             executive = Executive(self._root, self._robot, int(self._rng.integers(2**32)))
         senses = executive.runtime.senses
-        senses.guide = replace(Guide(), parent=Grasp(feature, grasp.opening))
+        senses.attended, senses.guide = sighting, Guide(parent=Grasp(feature, grasp.opening))
         ends, width = senses.time + LONGEST_TRIAL, None
         while executive.tick() is Status.RUNNING and senses.time < ends:
             if width is None and self._touch.status is Status.SUCCESS:
                 width = senses.reading.opening
-        return width if self._root.status is Status.SUCCESS else None
+        blocked = self._reach.status is Status.FAILURE
+        height = float(senses.hand_position[2]) if blocked else None
+        return Outcome(self._root.status is Status.SUCCESS, width, height)
 
 
 def _model(grasp: Grasp) -> GraspModel:
     f = grasp.feature
     height, angle, width, opening = short(f.z, f.theta, f.scale, grasp.opening)
     return GraspModel(
-        offset=short(f.x, f.y), height=height, angle=angle, width=width, opening=opening
+        offset=short(f.x, f.y), height=height, angle=angle, width=width, opening=opening, load=HEAVY
     )
 
 
@@ -130,6 +136,7 @@ def _sameness(grasp: GraspModel, tried: Sequence[GraspModel]) -> float:
     for other in tried:
         apart = math.dist((*grasp.offset, grasp.height), (*other.offset, other.height)) / NEARBY
         askew = wrap(grasp.angle - other.angle, math.pi) / math.radians(40)
-        weight = 0.7 if other.successes > 1 else 2.5
+        warns = other.successes < 2 and other.load <= grasp.load
+        weight = 2.5 if warns else 0.7
         cost += weight * math.exp(-(apart**2) / 2) * (1 + math.exp(-(askew**2) / 2)) / 2
     return cost

@@ -26,7 +26,7 @@ from models.objects import ObjectModel, Rest
 from sim.turntable import Turntable, WayUp
 from sim.world import World
 
-VIEWS = (64, 36)  # of the upright rest, and of each other
+VIEWS = (60, 28)  # of the upright rest, and of each other
 LIGHT = (0.65, 1.35)  # views are judged as if under these lights, so that fickle colours show it
 FUSED = 12  # views whose points the grasps are sought in
 
@@ -43,7 +43,7 @@ class ObjectLesson:
         ways, rests = self._turntable.ways_up(), list[Rest]()
         for number, way in enumerate(ways):
             progress(number, len(ways))
-            views = [view for _ in range(VIEWS[number > 0]) if (view := self._view(way))]
+            views = [seen[0] for _ in range(VIEWS[number > 0]) if (seen := self._view(way))]
             if len(views) >= VIEWS[1] / 2:
                 rests.append(self._rest(way, views, rests))
         progress(len(ways), len(ways))
@@ -61,9 +61,9 @@ class ObjectLesson:
         )
         alone = Catalogue(network([ObjectModel(name=self._name, rests=[rest])]), lookalike=0.0)
 
-        def perceive(load: float) -> tuple[complex, float] | None:
-            view = self._view(way, load, lit=False)
-            return _pose(view, alone, rest) if view else None
+        def perceive(load: float) -> tuple[Sighting, complex, float] | None:
+            seen = self._view(way, load, lit=False)
+            return (seen[1], *_pose(seen[0], alone, rest)) if seen else None
 
         errors = np.array([_pose(view, alone, rest)[1] - view.yaw for view in views])
         trials = GraspTrials(self._world.robot, self._library, perceive, self._rng)
@@ -72,7 +72,9 @@ class ObjectLesson:
             update={"symmetry": symmetry(errors, (1, 2, 4))[0], "grasps": grasps}
         )
 
-    def _view(self, way: WayUp, load: float = 1.0, lit: bool = True) -> View | None:
+    def _view(
+        self, way: WayUp, load: float = 1.0, lit: bool = True
+    ) -> tuple[View, Sighting] | None:
         rng, body = self._rng, self._world.robot.body
         place, yaw = self._turntable.anywhere(rng)
         orientation: Rotation = way.orientations[rng.integers(len(way.orientations))]
@@ -88,7 +90,7 @@ class ObjectLesson:
         }
         local = blob.points - (place.real, place.imag, 0.0)
         local[:, :2] = local[:, :2] @ rotation(yaw)
-        return View(place, yaw, camera_slant(blob, body.table_height), features, local)
+        return View(place, yaw, camera_slant(blob, body.table_height), features, local), sighting
 
     def _glance(self, point: Array) -> Sighting | None:
         """The robot's own vision, with the trainer turning its head to save the time."""
