@@ -11,7 +11,7 @@ import numpy as np
 from lxml import etree
 
 from controllers.errors import SearchtrackError
-from controllers.geometry import Array
+from controllers.geometry import Array, length
 from sim import meshes
 from sim.bullet import pybullet, transformed
 from sim.urdf import INERTIA, Element, blamed, named_file, read_urdf
@@ -19,6 +19,7 @@ from sim.urdf import INERTIA, Element, blamed, named_file, read_urdf
 SIZES = (0.003, 1.0)  # m: the least and greatest extent of an object
 DENSITY = 500.0  # kg/m³, of a link whose file gives no mass
 LIGHTEST = 1e-4  # kg, for a link that is only a frame
+GRAIN = 0.002  # m, below which a mesh's detail is not drawn
 PLAIN = (0.6, 0.6, 0.62)  # the colour of a mesh that has none
 SHELL = (0.9, 0.9, 0.9)  # the robot's
 
@@ -59,10 +60,11 @@ def object_body(path: Path, scale: float) -> Element:
             if element.tag == "mesh":
                 found = meshes.solid(_file(element))
                 extent = np.subtract(found.high, found.low) * _vector(element, "scale", 1)
-                if (size := float(abs(extent).max()) * scale) > SIZES[1]:
+                if not 0 < (size := float(abs(extent).max()) * scale) <= SIZES[1]:
                     check_size(size, _file(element))  # before the slow work on it
     for link in robot.iterfind("link"):
-        _weigh(link, scale, trusted=False)
+        with blamed(link, path):
+            _weigh(link, scale, trusted=False)
         for mesh in link.iterfind("collision/geometry/mesh"):
             mesh.set("filename", str(_true_solid(mesh).file))
         if link.find("visual") is None:
@@ -70,7 +72,7 @@ def object_body(path: Path, scale: float) -> Element:
                 _paint(_as(collision, "visual", link), PLAIN)
         else:
             for visual in link.findall("visual"):
-                _dress(visual, link, path)
+                _dress(visual, link, path, scale)
     return robot
 
 
@@ -97,12 +99,12 @@ def _true_solid(mesh: Element) -> meshes.Solid:
     return hulls if hulls.convex else meshes.solid(_file(mesh), decomposed=True)
 
 
-def _dress(visual: Element, link: Element, path: Path) -> None:
+def _dress(visual: Element, link: Element, path: Path, scale: float) -> None:
     """Give a mesh a visual for each of its materials, since PyBullet would draw only the first."""
     if (mesh := visual.find("geometry/mesh")) is None:
         return
     with blamed(mesh, path):
-        skins = meshes.skins(_file(mesh))
+        skins = meshes.skins(_file(mesh), GRAIN / scale / abs(_vector(mesh, "scale", 1)).max())
     link.remove(visual)
     for skin in skins:
         mesh.set("filename", str(skin.file))
@@ -115,7 +117,7 @@ def _dress(visual: Element, link: Element, path: Path) -> None:
 def _weigh(link: Element, scale: float, trusted: bool) -> None:
     """Supply a mass that is missing, and a centre of mass that was left outside the body."""
     inertial = link.find("inertial")
-    if inertial is not None and (trusted or _vector(inertial.find("origin"), "xyz").any()):
+    if inertial is not None and trusted:
         return
     shapes = [_measure(collision, trusted) for collision in link.iterfind("collision")]
     volume = sum(volume for volume, _, _ in shapes)
@@ -123,6 +125,10 @@ def _weigh(link: Element, scale: float, trusted: bool) -> None:
         inertial = etree.SubElement(link, "inertial")
         etree.SubElement(inertial, "mass", value=str(max(LIGHTEST, DENSITY * volume * scale**3)))
         etree.SubElement(inertial, "inertia", dict.fromkeys(INERTIA, "0"))
+    elif (given := _vector(inertial.find("origin"), "xyz")).any():
+        if shapes and min(length(given - middle) for _, middle, _ in shapes) * scale > SIZES[1]:
+            raise SearchtrackError(f"its <inertial> origin is over {SIZES[1]:g} m from its shapes")
+        return
     elif volume and _surround_origin(np.concatenate([corners for _, _, corners in shapes])):
         return
     if volume:

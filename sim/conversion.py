@@ -27,6 +27,7 @@ HOLLOW = 0.04  # or else, the share of its size by which its hull may stand off 
 PROBES = 2000  # points at which that is measured
 PIECES, CORNERS, VOXELS = 32, 32, 200_000  # of a decomposition, of each piece, and of its grid
 HULL_CORNERS = 200  # beyond which a hull is thinned
+FEW_TRIANGLES = 1000  # up to which a skin is left as it is
 LARGEST_TEXTURE = 1024  # pixels a side
 SHADES = 16  # per channel, in the palette that stands in for colours at vertices
 
@@ -39,6 +40,12 @@ def load(path: Path, files: Mapping[str, bytes]) -> list[Trimesh]:
     binary = kind == "stl" and len(data) == 84 + 50 * int.from_bytes(data[80:84], "little")
     if kind != "dae" and not binary:
         data = _tidy(data)
+    for name in files.keys() - {path.name}:
+        if not name.lower().endswith(".mtl"):
+            try:
+                Image.open(io.BytesIO(files[name])).load()
+            except Exception:  # each of Pillow's decoders has its own
+                raise SearchtrackError(f'{path}: its texture "{name}" is damaged or huge') from None
     resolver = {name: _tidy(d) if name.lower().endswith(".mtl") else d for name, d in files.items()}
     try:
         with np.errstate(all="ignore"):
@@ -88,16 +95,17 @@ def decomposition(parts: list[Trimesh], folder: Path) -> dict[str, Any]:
     return _write_solid(corners, folder) | {"convex": True}
 
 
-def skins(parts: list[Trimesh], folder: Path) -> list[list[float] | None]:
+def skins(parts: list[Trimesh], folder: Path, grain: float) -> list[list[float] | None]:
     """Write each part with its texture, if any, and give each one's plain colour, if any."""
     with np.errstate(all="ignore"):
         inside_out = (whole := _welded(parts)).is_watertight and whole.volume < 0
     colours = []
     for number, part in enumerate(parts):
         image, uv, colour = _paint(part)
-        faces = part.faces + 1
-        spots = np.indices(faces.shape)[0] + 1 if _tinted(part) else faces
-        text = _rows("v %.9g %.9g %.9g", part.vertices)
+        vertices, faces, kept = _coarsened(part, grain)
+        faces = faces + 1
+        spots = (np.indices(part.faces.shape)[0] if _tinted(part) else part.faces)[kept] + 1
+        text = _rows("v %.9g %.9g %.9g", vertices)
         order = [2, 1, 0] if inside_out else [0, 1, 2]
         if uv is None:
             text += _rows("f %d %d %d", faces[:, order])
@@ -112,6 +120,31 @@ def skins(parts: list[Trimesh], folder: Path) -> list[list[float] | None]:
         (folder / f"{number}.obj").write_text(text)
         colours.append(colour)
     return colours
+
+
+def _coarsened(part: Trimesh, grain: float) -> tuple[Array, Array, Array]:
+    """Its vertices merged in each cell of a grid, the faces left, and which of its faces they are.
+
+    The renderer skips any triangle under 1/200 of a pixel, so a fine scan would have holes, or
+    vanish, in the wide view.
+    """
+    vertices, faces = np.asarray(part.vertices), np.asarray(part.faces)
+    if len(faces) > FEW_TRIANGLES:
+        cells = _groups(np.floor(vertices / grain))
+        sums = [np.bincount(cells, axis) for axis in vertices.T]
+        merged = np.column_stack(sums) / np.bincount(cells)[:, None]
+        a, b, c = cells[faces].T
+        if len(kept := np.flatnonzero((a != b) & (b != c) & (c != a))):
+            return merged, cells[faces[kept]], kept
+    return vertices, faces, np.arange(len(faces))
+
+
+def _groups(rows: Array) -> Array:
+    """A number for each row, the same for equal rows: `numpy.unique`'s, ten times sooner."""
+    order = np.lexsort(rows.T)
+    groups = np.zeros(len(rows), dtype=int)
+    groups[order[1:]] = np.cumsum(np.diff(rows[order], axis=0).any(axis=1))
+    return groups
 
 
 def _tinted(part: Trimesh) -> bool:
@@ -143,7 +176,9 @@ def _paint(part: Trimesh) -> tuple[Image.Image | None, Array | None, list[float]
 
 def _welded(parts: list[Trimesh]) -> Trimesh:
     corners = np.concatenate([part.triangles for part in parts]).reshape(-1, 3)
-    vertices, faces = np.unique(corners, axis=0, return_inverse=True)
+    faces = _groups(corners)
+    vertices = np.empty((faces.max() + 1, 3))
+    vertices[faces] = corners
     return Trimesh(vertices, faces.reshape(-1, 3), process=False)
 
 

@@ -19,7 +19,7 @@ from controllers.geometry import Array
 
 FORMATS = (".obj", ".stl", ".dae")
 LARGEST_MESH = 100 * 2**20  # bytes, of a mesh, a material file or a texture
-RECIPE = b"3"  # changes whenever the same file would be made into something else
+RECIPE = b"4"  # changes whenever the same file would be made into something else
 Triple = tuple[float, float, float]
 
 
@@ -53,8 +53,9 @@ def solid(path: Path, decomposed: bool = False) -> Solid:
     return Solid(folder / "solid.obj", **facts)
 
 
-def skins(path: Path) -> list[Skin]:
-    folder, colours = _made("skins", path, _stamp(path))
+def skins(path: Path, grain: float) -> list[Skin]:
+    """Its parts, without detail finer than `grain`, in its file's units."""
+    folder, colours = _made("skins", path, _stamp(path), grain)
     return [Skin(folder / f"{number}.obj", colour) for number, colour in enumerate(colours)]
 
 
@@ -64,19 +65,19 @@ def _stamp(path: Path) -> tuple[int, int]:
 
 
 @lru_cache(maxsize=1024)
-def _made(recipe: str, path: Path, stamp: tuple[int, int]) -> tuple[Path, Any]:
+def _made(recipe: str, path: Path, stamp: tuple[int, int], *settings: float) -> tuple[Path, Any]:
     """The folder that a recipe fills from a mesh, and the facts that it returns."""
     if path.suffix.casefold() not in FORMATS:
         raise SearchtrackError(f"{path}: a mesh must be one of {', '.join(FORMATS)}")
     files = _with_materials(path) if recipe == "skins" else {path.name: _read(path)}
-    digest = hashlib.sha256(RECIPE + path.suffix.encode())
+    digest = hashlib.sha256(RECIPE + f"{path.suffix}{settings}".encode())
     for data in files.values():
         digest.update(hashlib.sha256(data).digest())
 
     def fill(folder: Path) -> Any:
         from sim import conversion  # trimesh takes a second to import
 
-        return getattr(conversion, recipe)(conversion.load(path, files), folder)
+        return getattr(conversion, recipe)(conversion.load(path, files), folder, *settings)
 
     return _cached(f"{recipe}-{digest.hexdigest()[:32]}", fill)
 

@@ -20,7 +20,7 @@ from sim.sources import blaming
 
 Element: TypeAlias = "etree._Element"
 
-MOST_LINKS, MOST_SHAPES = 100, 2000
+MOST_LINKS, MOST_SHAPES = 100, 500
 LARGEST_NUMBER = 1e9
 LAST_LINE = 65535  # that lxml can store
 LONGEST_NAME = 250  # characters; PyBullet copies names into fixed buffers

@@ -87,6 +87,15 @@ def test_a_mesh_without_colour_is_grey_even_inside_out(tmp_path, colours):
     assert colours("a.STL") == colours("a.obj") == ["grey", "grey"]
 
 
+def test_a_fine_scan_is_seen_whole_in_the_wide_view(world, scene, view, tmp_path):
+    trimesh.creation.icosphere(5, radius=20).export(tmp_path / "a.stl")
+    world.reset(scene(ALONE.format("a.stl") + "\nscale = 0.001\n[camera]\ndepth_noise = 0"))
+    frame = view(field=world.robot.body.head.wide)
+    seen = (frame.heights > 0.002) & ~frame.own
+    radius = 0.02 * frame.focal / frame.depth[seen].mean()
+    assert seen.sum() == pytest.approx(np.pi * radius**2, rel=0.2)
+
+
 def test_a_collada_mesh_keeps_its_colour_and_unit(tmp_path, colours):
     mesh = trimesh.Trimesh(CORNERS * 100, FACES - 1)
     mesh.visual = trimesh.visual.TextureVisuals(material=PBRMaterial(baseColorFactor=[0, 200, 0]))
@@ -95,11 +104,14 @@ def test_a_collada_mesh_keeps_its_colour_and_unit(tmp_path, colours):
     assert colours("a.dae") == ["green", "green"]
 
 
-def test_a_missing_texture_is_named(tmp_path):
+def test_a_missing_or_damaged_texture_is_named(tmp_path):
     (tmp_path / "a.mtl").write_text("newmtl a\nmap_Kd skin.png")
     (tmp_path / "a.obj").write_text("mtllib a.mtl\n" + box())
     with pytest.raises(SearchtrackError, match='a.mtl: no texture file "skin.png"'):
-        meshes.skins(tmp_path / "a.obj")
+        meshes.skins(tmp_path / "a.obj", 0.002)
+    (tmp_path / "skin.png").write_text("not a picture")
+    with pytest.raises(SearchtrackError, match='a.obj: its texture "skin.png" is damaged'):
+        meshes.skins(tmp_path / "a.obj", 0.002)
 
 
 @pytest.mark.parametrize("kind", ["obj", "stl_ascii"])
@@ -146,7 +158,7 @@ def test_a_mangled_mesh_is_read_or_refused(tmp_path_factory, kind, start, cut, j
     path.write_bytes(data[:start] + junk + data[start + cut :])
     try:
         assert meshes.solid(path).volume > 0
-        assert meshes.skins(path)
+        assert meshes.skins(path, 0.002)
     except SearchtrackError as error:
         assert str(error).startswith(str(path))
 

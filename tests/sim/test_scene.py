@@ -51,6 +51,7 @@ def test_letter_case_and_spaces_do_not_matter(world, scene):
         ('source = "bin"', 'source = "a.stl"', "objects.bin.source: no object file"),
         ('source = "bin"', 'source = "scene.toml"', "an object is a .urdf or one of .obj"),
         ("mass = 0.2", "mass = nan", "objects.radio.mass: should be a finite number"),
+        ("mass = 0.2", "mass = true", 'objects.radio: "mass" cannot be true'),
         ("mass = 0.2", "fixed = true", 'objects.radio: rest = "any" needs an object that can fall'),
         ("x = 0.3", "x = 3", "objects.bin.pose: (3, -0.4) is out of reach"),
         ("x = 0.5", "x = -0.5", "events[1].to: (-0.5, 0.2) is out of reach"),

@@ -60,6 +60,11 @@ def test_a_urdf_is_the_same_however_it_was_typed(load, old, new):
         ('"0.1"', '"0,1"', 'a.urdf:4: <mass> value should be a number from 0 to 1e+09, not "0,1"'),
         ('"0.1"', '"nan"', "a.urdf:4: <mass> value should be a number"),
         ("0.06 0.04 0.03", "0.06 0.04", "a.urdf:5: <box> size should be 3 numbers"),
+        (
+            "<mass",
+            '<origin xyz="0 40 0"/><mass',
+            "a.urdf:3: its <inertial> origin is over 1 m from",
+        ),
         ("<sphere", "<cone", "a.urdf:10: <geometry> needs exactly one of box, "),
         ('"revolute"', '"planar"', 'a.urdf:12: no supported joint type "planar"'),
         ('<child link="b"', '<child link="c"', 'a.urdf:12: no link "c"'),
