@@ -7,7 +7,7 @@ import io
 import json
 import logging
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -201,7 +201,7 @@ def _hull(points: Array) -> ConvexHull:
         return ConvexHull((points[:, None] + steps).reshape(-1, 3), qhull_options="QJ")
 
 
-def _write_solid(pieces: list[Array], folder: Path) -> dict[str, Any]:
+def _write_solid(pieces: Sequence[Array], folder: Path) -> dict[str, Any]:
     text, written, volumes, centres = "", 0, [], []
     for number, points in enumerate(pieces):
         hull = _hull(points)

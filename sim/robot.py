@@ -40,6 +40,7 @@ class SimulatedRobot:
         advance: Callable[[], None],
     ) -> None:
         spec = read_file(path, RobotFile)
+        self._positions: Array
         self._bullet, self._advance, self._ticks = bullet, advance, 0
         with blaming(path):
             self._load(spec, find(spec.urdf, path.parent, "URDF"))
@@ -95,7 +96,7 @@ class SimulatedRobot:
 
     def present(self, positions: Array) -> None:
         """Put the joints somewhere before a run starts."""
-        self._positions: Array = positions.copy()
+        self._positions = positions.copy()
         for column, position in zip(self._arm, positions[ARM], strict=True):
             self._bullet.resetJointState(self.id, self._movable[column], position)
         self._read_joints()

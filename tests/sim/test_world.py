@@ -6,8 +6,10 @@ import numpy as np
 import psutil
 import pytest
 
+from executive import Executive, load_tree
 from sim.placement import SPACING
 from sim.scene import Pose
+from sim.world import ALOFT
 
 RADIO = '[goal]\nlifted = "radio"\n[objects.radio]\nsource = "radio"\npose = { x = 0.5, y = 0 }\n'
 BIN = '[objects.bin]\nsource = "bin"\npose = { x = 0.45, y = -0.35 }\n'
@@ -96,11 +98,14 @@ def test_an_event_waits_for_its_time(world, scene):
 
 
 @pytest.mark.parametrize("robot", ["panda", "xarm6"])
-def test_a_lifted_object_is_knocked_out_of_the_hand(world, scene, grab, robot):
-    result = grab(scene(f'robot = "{robot}"\n{RADIO}[[events]]\nat = "lifted"\nknock = "radio"'))
-    radio = world.things["radio"]
-    assert (result.status, result.goal_met) == ("FAILURE", False)
-    assert radio.touches(world.table)
+def test_a_lifted_object_is_knocked_out_of_the_hand(world, scene, robot):
+    world.reset(scene(f'robot = "{robot}"\n{RADIO}[[events]]\nat = "lifted"\nknock = "radio"'))
+    radio, executive = world.things["radio"], Executive(load_tree("grab"), world.robot)
+    while radio.height < ALOFT:
+        assert executive.tick().name == "RUNNING"
+    world.robot.move(0 * world.robot.body.home)
+    world.hold(1.5)
+    assert radio.touching() == {(world.table, -1)}
     assert np.linalg.norm(radio.centre[:2] - (0.5, 0)) < 0.15
 
 
