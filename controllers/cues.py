@@ -10,7 +10,7 @@ import numpy as np
 from controllers.blobs import Blob
 from controllers.colours import COLOURS
 from controllers.errors import spelling
-from controllers.features import Feature, bulk
+from controllers.features import Feature, bulk, extremes
 
 if TYPE_CHECKING:
     from controllers.senses import Senses
@@ -74,6 +74,17 @@ class Bulk(Shape):
 
 
 @dataclass(frozen=True)
+class Tip(Shape):
+    """What sticks out farthest from a thing's bulk, as a handle does. Its scale is how far."""
+
+    def feature(self, part: Blob, table_height: float) -> Feature:
+        distances = np.hypot(*(part.points[:, :2] - bulk(part.points, table_height).position[:2]).T)
+        farthest = float(extremes(distances)[1])
+        x, y, z = part.points[distances > farthest - SLICE].mean(axis=0).tolist()
+        return Feature(x, y, z, 0.0, farthest)
+
+
+@dataclass(frozen=True)
 class Colour(Shape):
     """The patches of one named colour on a thing."""
 
@@ -134,5 +145,6 @@ ASPECTS: dict[str, Shape] = {
     "shape": Shape(),
     "top": Top(),
     "bulk": Bulk(),
+    "tip": Tip(),
     **{name: Colour(name) for name in COLOURS},
 }

@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from controllers.geometry import Array, rotation
-from controllers.grasps import FLOOR, Grasp, untried_grasp
+from controllers.grasps import FLOOR, SHALLOWEST, Grasp, untried_grasp
 from controllers.landings import Landing
 from controllers.robot import HEAD
 from controllers.senses import Senses
@@ -148,7 +148,8 @@ class GraspOffset(Space):
         z = max(feature.z + float(goal[2]), senses.body.table_height + FLOOR)
         top = senses.points_around(thing)[:, 2].max(initial=max(z, thing.feature.z))
         senses.reach_for(thing, replace(feature, z=z))
-        return HandGoal((x, y, z), feature.theta + float(goal[3]), parent.opening, top + HOVER)
+        yaw, deep_enough = feature.theta + float(goal[3]), thing.feature.z - 1.5 * SHALLOWEST
+        return HandGoal((x, y, z), yaw, parent.opening, top + HOVER, deep_enough=deep_enough)
 
 
 class Setdown(Space):
@@ -181,7 +182,7 @@ class Setdown(Space):
         tallest = senses.guide.obstacles[:, 2].max(initial=parent.height)
         over = float(tallest) + senses.overhang + HOVER
         contact = parent.height + senses.grip_height
-        return HandGoal((x, y, lowest), parent.yaw, over=over, contact=contact, directed=True)
+        return HandGoal((x, y, lowest), parent.yaw, None, over, contact, math.inf, directed=True)
 
 
 class Presentation(Space):

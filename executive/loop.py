@@ -13,6 +13,7 @@ from executive.runtime import Runtime
 from executive.scope import Scope
 
 HARDEST_PUSH = 40.0  # N of contact against which the arm will not move on
+YIELD = 5e-5  # m/s at which it backs off, for each newton beyond that
 
 
 class Executive:
@@ -72,6 +73,8 @@ class Executive:
         if not (senses.sound and np.isfinite(velocities).all()):
             return np.zeros_like(velocities)
         contact = senses.reading.contact
-        if length(contact) > HARDEST_PUSH and contact @ senses.hand[1][:3] @ velocities < 0:
-            velocities[ARM] = 0.0
+        force = length(contact)
+        if force > HARDEST_PUSH and contact @ senses.hand[1][:3] @ velocities < 0:
+            retreat = contact * (1 - HARDEST_PUSH / force) * YIELD
+            velocities[ARM] = np.linalg.pinv(senses.hand[1][:, ARM], 1e-2)[:, :3] @ retreat
         return velocities

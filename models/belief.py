@@ -44,11 +44,12 @@ class Belief:
         """Fold in a look's result: its feature, or None for a miss."""
         column = self.catalogue.columns[kind]
         if feature is None:
-            return self._with(self.modes.weighted(1 - self.detection(kind)[self.modes.row]))
+            missed = self.modes.weighted(1 - self.detection(kind)[self.modes.row])
+            return self._with(self._blinded(missed, column))
         place, angle = np.array([complex(feature.x, feature.y)]), np.array([feature.theta])
         sizes = np.array([[feature.z, feature.scale, feature.breadth]])
         true, stray = self.explain(self.modes, column, place, angle, sizes)
-        return self._with(true + stray)
+        return self._with(true + self._blinded(stray, column))
 
     def given(self, chances: Array) -> Self:
         """The belief if something is so, given its chance in each row. It must be possible."""
@@ -107,6 +108,17 @@ class Belief:
         true = modes.weighted(placed)[modes.mass * placed > floor]
         true = true.meet(column, places, angles, self.slant)
         return true, modes.weighted((1 - placed) * anywhere[modes.group])
+
+    def _blinded(self, modes: Modes, column: Column) -> Modes:
+        """A feature that is not seen as it should be has probably turned its blind side to us."""
+        from scipy.special import i0, i0e
+
+        if self.trust < 1 or not (self.slant and column.blind_side[modes.row].any()):
+            return modes
+        hint = column.blind_side[modes.row].conj() * self.slant / abs(self.slant)
+        before, after = abs(modes.pull), abs(modes.pull + hint)
+        factor = np.exp(after - before) * i0e(after) / (i0e(before) * i0(abs(hint)))
+        return replace(modes.weighted(factor), pull=modes.pull + hint)
 
     def _with(self, modes: Modes) -> Self:
         total = modes.mass.sum()

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from controllers.colours import COLOURS
 from controllers.cues import ASPECTS
 from controllers.geometry import Array
 from models.objects import FeatureModel, GraspModel
@@ -27,7 +28,6 @@ UNSEEN = 0.004  # chance of detecting a feature that training never did
 GOAL_BLUR = (0.003, math.radians(4))  # the precision to which a goal matters
 
 _NEVER = FeatureModel(detection=UNSEEN)
-_GEOMETRIC = ("shape", "top", "bulk")
 
 
 @dataclass(frozen=True)
@@ -56,6 +56,7 @@ class Column:
     sizes: Array
     size_deviations: Array
     misfits: Array
+    blind_side: Array
 
 
 class Catalogue:
@@ -91,11 +92,7 @@ class Catalogue:
                     touch = state._replace(symbol="f", affordance="touch" + state.affordance[5:])
                     felt = graph.nodes[touch]["felt"] if touch in graph else None
                     self.holds[row].append(Hold(*placed, feature["grasp"], felt))
-        absent = (0j, 0.0, UNSEEN, _NEVER)
-        self.columns = {
-            kind: _visual([visual[kind].get(row, absent) for row in range(len(rests))], kind)
-            for kind in ASPECTS
-        }
+        self.columns = {kind: _visual(visual[kind], len(rests), kind) for kind in ASPECTS}
         self.pivots = self._pivots()
         self._goals: dict[str, Column] = {}
 
@@ -120,7 +117,7 @@ class Catalogue:
             chance, offset, angle = map(np.array, zip(*best, strict=True))
             placed = offset, np.full(size, 2), angle, blur
         none, variance = np.zeros(size), np.full(size, GOAL_BLUR[0] ** 2)
-        return Column(chance, placed[0], none, variance, *placed[1:], none, none, none, none)
+        return Column(chance, placed[0], none, variance, *placed[1:], *[none] * 5)
 
     def _pivots(self) -> Array:
         """What a row's symmetry turns about. If it has any, its surest feature lies there."""
@@ -129,8 +126,10 @@ class Catalogue:
         return np.array([c.offset for c in columns])[np.argmin(spread, 0), range(len(self.prior))]
 
 
-def _visual(entries: list[tuple[Any, ...]], kind: str) -> Column:
-    usual = 1.0 if kind in _GEOMETRIC else 0.4  # how often a stranger has the feature
+def _visual(learned: dict[int, tuple[Any, ...]], rests: int, kind: str) -> Column:
+    usual = 0.4 if kind in COLOURS else 1.0  # how often a stranger has the feature
+    # A colour that a model lacks was never seen, but every thing has every geometric feature.
+    entries = [learned.get(row, (0j, 0.0, float(usual == 1), _NEVER)) for row in range(rests)]
     entries = [*entries, *entries, (0j, 0.0, min(usual, 1 - UNSEEN), _NEVER)]
     differs = np.repeat([0.0, DIFFERENCE, 0.0], [len(entries) // 2] * 2 + [1])
     offset, angle, chance, models = zip(*entries, strict=True)
@@ -150,4 +149,5 @@ def _visual(entries: list[tuple[Any, ...]], kind: str) -> Column:
         sizes=each("sizes"),
         size_deviations=each("size_deviations"),
         misfits=1 - (1 - each("misfits")) * (1 - differs),
+        blind_side=each("blind_side") @ (1, 1j),
     )

@@ -58,6 +58,10 @@ def fit_feature(kind: str, views: Sequence[View]) -> FeatureModel | None:
         angle=round(angle, 4),
         angle_deviation=_deviation(wobbles[aligned], SUREST[1]) if order else 1.0,
         outliers=_rate(placed & aligned),
+        blind_side=_blind_side(
+            [view for view in views if not view.features[kind]]
+            + [view for (view, _), good in zip(hits, placed & aligned, strict=True) if not good]
+        ),
         sizes=short(*middle),
         size_deviations=short(*spreads),
         misfits=max(map(_rate, fits)),
@@ -81,7 +85,9 @@ def short(*values: float) -> Any:
 
 def _regress(causes: Array, seen: Array) -> tuple[Array, Array, Array]:
     """Least squares without the outliers. Each miss is that of a fit which left its view out."""
-    typical = np.ones(len(seen), dtype=bool)
+    offsets = seen / causes[:, 0]
+    misses = abs(offsets - complex(np.median(offsets.real), np.median(offsets.imag)))
+    typical = misses <= np.quantile(misses, 0.6)
     ridge = np.diag([1e-9, 0.05])  # a view bias must be well supported
     for _ in range(4):
         inverse = np.linalg.inv(causes[typical].conj().T @ causes[typical] + ridge)
@@ -90,6 +96,17 @@ def _regress(causes: Array, seen: Array) -> tuple[Array, Array, Array]:
         misses = abs(seen - causes @ weights) / (1 - leverage)
         typical = misses < OUTLYING * max(np.median(misses) / 1.177, SUREST[0])
     return weights, misses, typical
+
+
+def _blind_side(views: Sequence[View]) -> tuple[float, float]:
+    """Where the camera stood in these views, if that was much the same side of the object."""
+    sides = [np.exp(1j * (np.angle(view.slant) - view.yaw)) for view in views]
+    mean = sum(sides) / (len(sides) + 1)  # a few views agree by chance
+    agreement = abs(mean)
+    if len(sides) < FEWEST_HITS / 2 or agreement < 0.6:
+        return 0.0, 0.0
+    side = mean * min(9.0, (2 - agreement**2) / (1 - agreement**2))
+    return round(side.real, 3), round(side.imag, 3)
 
 
 def _typical(errors: Array, surest: float) -> Array:

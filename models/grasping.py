@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from models.catalogue import Catalogue, Hold
 
 MODES = 6  # the likeliest poses, whose grasps are the candidates
 SAMPLES = 96
+VAGUE = 20.0  # the κ of a yaw that is known to about 13°
 # How far off a grasp may be and still hold: along it, across it, in height, and in angle.
 LEEWAY = (0.012, 0.008, 0.012, math.radians(15))
 FAILED = 0.5  # what is left of a grasp's chance each time it fails, for the object may have moved
@@ -59,6 +60,11 @@ def grasp_posterior(belief: Belief, situation: Situation, rng: np.random.Generat
     """The grasps of the likeliest poses that nothing blocks, the likeliest to hold first."""
     modes = belief.modes[np.argsort(-belief.modes.mass, kind="stable")[:MODES]]
     modes = modes[modes.mass > 0.01 * modes.mass[0]]
+    # Where a mode's yaw is vague, one grasp cannot serve all of it.
+    vague = modes[abs(modes.pull) < VAGUE]
+    spread = np.exp(1j * np.minimum(1.0, 1 / np.sqrt(abs(vague.pull) + 1e-9)))
+    pulls = np.where(vague.pull == 0, 1e-9, vague.pull)
+    modes += replace(vague, pull=pulls * spread) + replace(vague, pull=pulls / spread)
     ranked = [
         (rank, hold, grasp)
         for row, place, yaw in zip(modes.row, *modes.peaks(), strict=True)

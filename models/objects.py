@@ -37,6 +37,8 @@ class FeatureModel(Section):
     angle: Length = 0.0
     angle_deviation: Deviation = 1.0
     outliers: Chance = 1.0  # how often it is somewhere else altogether
+    # The side from which it is missed or mistaken, as a von Mises: its κ is this vector's length.
+    blind_side: Point = (0.0, 0.0)
     sizes: tuple[Length, Length, Length] = (0.0, 0.0, 0.0)  # height, scale and breadth
     size_deviations: tuple[Deviation, Deviation, Deviation] = (1.0, 1.0, 1.0)
     misfits: Chance = 1.0  # how often a size is something else altogether

@@ -32,6 +32,16 @@ def minimise(schema: SchemaModel) -> list[Rule]:
 
     The rules exclude each other, and agree with `schema.action` in every state that can arise.
     """
+    key = tuple(schema.elements), tuple(schema.policy.items())
+    if key not in _minimised:
+        _minimised[key] = _minimise(schema)
+    return _minimised[key]
+
+
+_minimised: dict[object, list[Rule]] = {}  # a planner compiles one policy a dozen times
+
+
+def _minimise(schema: SchemaModel) -> list[Rule]:
     table = {vector: schema.action(vector) for vector in possible_states(schema)}
     rules = []
     for action in dict.fromkeys(schema.policy.values()):

@@ -27,6 +27,7 @@ class HandGoal:
     opening: float | None = None
     over: float | None = None  # travel at this height, and come straight down on the goal
     contact: float | None = None  # a height at which something should stop it, so land gently
+    deep_enough: float = -math.inf  # a height below which being stopped counts as arriving
     directed: bool = False  # whether half a turn matters, as it does with something in hand
 
 
@@ -124,8 +125,9 @@ def hand_error(senses: Senses, goal: HandGoal) -> Measurement:
     speed = CARRY_SPEED if senses.gripping else None
     if goal.contact is not None and value[2] > 0:
         speed = min(CARRY_SPEED, max(LANDING_SPEED, BRAKING * (position[2] - goal.contact - 0.005)))
-        if senses.reading.contact[2] > TOUCHDOWN and length(value[:2]) < FUNNEL[1]:
-            value[:] = 0.0
+    stopped = position[2] < goal.deep_enough and senses.reading.contact[2] > TOUCHDOWN
+    if stopped and value[2] > 0 and length(value[:2]) < FUNNEL[1]:
+        value[:] = 0.0
     return Measurement(value, rows, speed=speed)
 
 

@@ -24,7 +24,7 @@ from models.planning import GOALS, HANDLING, Deliberation, Planner
 from models.strategies import EPSILON, GOAL, STRATEGIES, Strategy
 
 ATTEMPTS = 6  # grasps in one run
-HOPELESS = 0.3  # predicted success below which a grasp found in the view is the better bet
+FROM_THE_VIEW = 0.2  # the chance given to a grasp found in the view, and kept if it fails
 FIRM = 0.8  # share of the gripper's force at which the width between the fingers is judged
 FELT_LEEWAY = 0.012  # m
 
@@ -140,7 +140,8 @@ class TaskGoal(Looking):
 
     def _grasp(self, thing: Instance, found: Deliberation, situation: Situation) -> Script[bool]:
         senses, table, plan = self.runtime.senses, self.runtime.table, found.plan
-        if plan is None or (found.success < HOPELESS and not found.as_drawn):
+        hope = FROM_THE_VIEW ** (1 + sum(failure.hold is None for failure in self._failures))
+        if plan is None or (found.success < hope and not found.as_drawn):
             tried = [failure.grasp.feature for failure in self._failures]
             grasp = untried_grasp(thing.blob.points, situation.obstacles, tried, senses.body)
             plan = Plan(grasp, 0.0) if grasp else plan

@@ -12,7 +12,7 @@ from py_trees.composites import Sequence as InOrder
 
 from controllers.features import Feature
 from controllers.geometry import Array, wrap
-from controllers.grasps import SHALLOWEST, Grasp, antipodal_grasps, opening_for
+from controllers.grasps import Grasp, antipodal_grasps, opening_for
 from controllers.guide import Guide
 from controllers.robot import Robot
 from controllers.vision import Sighting
@@ -27,9 +27,9 @@ from models.objects import GraspModel, Rest, carry_over
 CANDIDATES = 48
 JITTER = (0.002, math.radians(3))  # added to perception's own errors
 HEAVY = 4.0  # times its weight: a grasp with strength to spare is sought first
-WEAKER = 1.5  # the cost of trying a grasp again without that extra load
+WEAKER = 0.8  # the cost of trying a grasp again with half the load
 PROOFS = ((6, 3, 3, 3), (4, 2), (3,))  # successes that prove each grasp wanted of a rest
-BUDGETS = (70, 16, 6)  # trials. Both are for the upright rest, a common one, and a rare one
+BUDGETS = (55, 28, 10)  # trials. Both are for the upright rest, a common one, and a rare one
 RARE = 0.03  # share of the prior below which a rest is rare
 NEARBY = 0.025  # m within which one grasp's result says something of another's
 LONGEST_TRIAL = 12.0  # s
@@ -44,7 +44,6 @@ class Outcome:
 
     lifted: bool = False
     width: float | None = None  # between the fingers, if they gripped
-    stopped_at: float | None = None  # the height at which the descent was blocked, if it was
 
 
 class GraspTrials:
@@ -53,27 +52,27 @@ class GraspTrials:
     ) -> None:
         self._robot, self._perceive, self._rng = robot, perceive, rng
         with library.in_use():
-            self._reach, self._touch = Search("grasp", goal=[0, 0, 0, 0]), Schema("touch")
-        steps = [self._reach, self._touch, Track("lift"), Track("load")]
+            self._touch = Schema("touch")
+        steps = [Search("grasp", goal=[0, 0, 0, 0]), self._touch, Track("lift"), Track("load")]
         self._root = InOrder("trial", True, steps)
 
     def find(self, points: Array, rest: Rest, earlier: Sequence[Rest]) -> list[GraspModel]:
         """The grasps that held, the best first. Those of earlier rests are among the candidates."""
         left, tried = self._candidates(points, rest, earlier), list[GraspModel]()
+        if strongest := max((g.load for other in earlier for g in other.grasps), default=None):
+            left = {_with_load(grasp, strongest): cost for grasp, cost in left.items()}
         importance = (1 + (rest.share < RARE)) * bool(earlier)
-        proofs, budget = list(PROOFS[importance]), BUDGETS[importance]
+        proofs, budget = list(PROOFS[importance]), BUDGETS[importance] * (1 + rest.share)
         while left and proofs and budget > 0:
             grasp = min(left, key=lambda g: left[g] + _sameness(g, tried))
             cost = left.pop(grasp)
             result, last = self._prove(grasp, proofs[0])
             budget -= result.trials * (1 + (len(proofs) < len(PROOFS[importance])))
-            if last.stopped_at and grasp.height < last.stopped_at < points[:, 2].max() - SHALLOWEST:
-                left[grasp.model_copy(update={"height": round(last.stopped_at + 0.003, 4)})] = cost
-                continue
             if result.successes == result.trials:
                 proofs.pop(0)
+                left = {_with_load(g, min(g.load, 2 * grasp.load)): c for g, c in left.items()}
             elif last.width is not None and grasp.load > 1:
-                left[grasp.model_copy(update={"load": 1.0})] = cost + WEAKER
+                left[_with_load(grasp, grasp.load / 2)] = cost + WEAKER
             tried.append(result)
         held = [grasp for grasp in tried if grasp.successes > 1]
         return sorted(held, key=lambda g: (g.successes < g.trials, -g.load, -g.chance))
@@ -117,9 +116,7 @@ class GraspTrials:
         while executive.tick() is Status.RUNNING and senses.time < ends:
             if width is None and self._touch.status is Status.SUCCESS:
                 width = senses.reading.opening
-        blocked = self._reach.status is Status.FAILURE
-        height = float(senses.hand_position[2]) if blocked else None
-        return Outcome(self._root.status is Status.SUCCESS, width, height)
+        return Outcome(self._root.status is Status.SUCCESS, width)
 
 
 def _model(grasp: Grasp) -> GraspModel:
@@ -130,13 +127,20 @@ def _model(grasp: Grasp) -> GraspModel:
     )
 
 
+def _with_load(grasp: GraspModel, load: float) -> GraspModel:
+    return grasp.model_copy(update={"load": load})
+
+
 def _sameness(grasp: GraspModel, tried: Sequence[GraspModel]) -> float:
     """A cost for being like a grasp already tried, above all one that failed."""
     cost = 0.0
     for other in tried:
-        apart = math.dist((*grasp.offset, grasp.height), (*other.offset, other.height)) / NEARBY
+        apart = math.hypot(math.dist(grasp.offset, other.offset), (grasp.height - other.height) / 2)
+        apart /= NEARBY
         askew = wrap(grasp.angle - other.angle, math.pi) / math.radians(40)
-        warns = other.successes < 2 and other.load <= grasp.load
-        weight = 2.5 if warns else 0.7
+        if other.successes:  # a proven grasp needs no twin, but a near miss is worth refining
+            weight = 0.7 if other.successes == other.trials else -0.3
+        else:
+            weight = 2.5 if other.load <= grasp.load else 0.0
         cost += weight * math.exp(-(apart**2) / 2) * (1 + math.exp(-(askew**2) / 2)) / 2
     return cost
