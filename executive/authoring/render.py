@@ -22,7 +22,7 @@ _LOOKS = {  # py_trees' colours, paler
     "subtree": 'shape=folder style=filled fillcolor="#e0d9f5"',
     "leaf": 'fillcolor="#e6e6e6"',
     "folded": 'shape=box3d margin="0.15,0.1" style=filled fillcolor="#d3ecd0"',
-    "placeholder": 'style="rounded,dashed" color="#b03030"',
+    "placeholder": 'style="rounded,dashed,filled" fillcolor="#ffffff" color="#b03030"',
 }
 
 
@@ -63,7 +63,8 @@ def as_dot(boxes: list[Box]) -> str:
     direction, tail, head, gap = ("LR", "e", "w", 1.0) if wide else ("TB", "s", "n", 0.5)
     lines = [
         "digraph tree {",
-        f"graph [ordering=out rankdir={direction} nodesep=0.15 ranksep={gap} splines=line pad=0.1]",
+        f"graph [ordering=out rankdir={direction} nodesep=0.15 ranksep={gap} splines=line pad=0.1 "
+        "outputorder=edgesfirst]",
         'node [shape=box style="rounded,filled" fontname=Helvetica fontsize=11 height=0.3 '
         'margin="0.12,0.05" color="#555555"]',
         f'edge [arrowhead=none color="#777777" tailport={tail} headport={head}]',
