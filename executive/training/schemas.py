@@ -30,6 +30,7 @@ class Trial:
     seconds: float  # of robot time, not counting the opening
     rewards: int
     converged: bool  # whether the final TRACK did
+    on_policy: bool  # whether it followed the policy so far, instead of exploring
 
 
 class Lesson:
@@ -92,7 +93,9 @@ class Lesson:
                 outcomes = self.outcomes.setdefault(name, [])
                 outcomes.append(outcome)
                 self._distributions[name] = SearchDistribution.fit(outcomes, searcher.space.grain)
-        self.trials.append(Trial(practice.seconds, len(reward.paid) - unearned, converged))
+        self.trials.append(
+            Trial(practice.seconds, len(reward.paid) - unearned, converged, bool(policy))
+        )
         return self.trials[-1]
 
     def schema(self, learned_by: str | None = None) -> SchemaModel:
