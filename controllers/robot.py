@@ -64,6 +64,7 @@ class Reading:
     opening: float  # the measured gap between the pads
     fingertips: tuple[float, float]  # N pressing on each pad
     contact: Array  # the net force of the world on the arm and hand, N, in the world frame
+    elsewhere: float = 0.0  # N pressing on anything but the fingers, such as the palm
 
 
 class Robot(Protocol):

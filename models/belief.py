@@ -91,23 +91,26 @@ class Belief:
         """The modes times the density of each group's hit: as the true feature, and as a stray."""
         rows, index = np.unique(modes.row, return_inverse=True)
         stray = 1 / ((abs(sizes) + SIZES[0]) * math.log(SIZES[1] / SIZES[0]))
-        deviations, misfits = column.size_deviations[rows], column.misfits[rows, None]
+        deviations, misfits = column.size_deviations[rows], column.misfits[rows]
         excess = (sizes[:, None] - column.sizes[rows]) / deviations
         usual = np.exp(-(excess**2) / 2) / (deviations * math.sqrt(2 * math.pi))
+        usual = np.where(misfits[:, None] < 1, usual, stray[:, None])  # its sizes are not modelled
         if self.trust < 1:  # hiding part of a thing can shorten it, but seldom lowers it
             cut = (1 - self.trust) * np.array([0.05, 1, 1])
             usual = (1 - cut) * usual + cut * stray[:, None] * 2 * (excess < 0)
-        sized = ((1 - misfits) * usual + misfits * stray[:, None]).prod(axis=2)
-        modes = modes.weighted((sized * column.detection[rows] * self.trust)[modes.group, index])
+        # One bad view spoils several sizes at once, and must count as one surprise.
+        loose = ((usual + stray[:, None]) / 2).prod(axis=2)
+        sized = ((1 - misfits) * usual.prod(axis=2) + misfits * loose)[modes.group, index]
+        modes = modes.weighted(column.detection[modes.row] * self.trust)
 
         placed = ((1 - column.outliers) * self.trust)[modes.row]
         anywhere = np.exp(-(abs(places - self.centre) ** 2) / (2 * ANYWHERE**2))
         anywhere = np.maximum(anywhere, 1e-12) / (2 * math.pi**2 * ANYWHERE**2)
         # A mode whose sizes are far worse than its group's best cannot matter.
-        floor = NEGLIGIBLE[1] * modes.totals(len(places))[modes.group]
-        true = modes.weighted(placed)[modes.mass * placed > floor]
-        true = true.meet(column, places, angles, self.slant)
-        return true, modes.weighted((1 - placed) * anywhere[modes.group])
+        true = modes.weighted(placed * sized)
+        true = true[true.mass > NEGLIGIBLE[1] * true.totals(len(places))[true.group]]
+        strayed = (1 - placed) * anywhere[modes.group] * loose[modes.group, index]
+        return true.meet(column, places, angles, self.slant), modes.weighted(strayed)
 
     def _blinded(self, modes: Modes, column: Column) -> Modes:
         """A feature that is not seen as it should be has probably turned its blind side to us."""

@@ -64,7 +64,7 @@ def fit_feature(kind: str, views: Sequence[View]) -> FeatureModel | None:
         ),
         sizes=short(*middle),
         size_deviations=short(*spreads),
-        misfits=max(map(_rate, fits)),
+        misfits=_rate(np.all(fits, axis=0)[placed & aligned]),
     )
 
 

@@ -41,7 +41,7 @@ class FeatureModel(Section):
     blind_side: Point = (0.0, 0.0)
     sizes: tuple[Length, Length, Length] = (0.0, 0.0, 0.0)  # height, scale and breadth
     size_deviations: tuple[Deviation, Deviation, Deviation] = (1.0, 1.0, 1.0)
-    misfits: Chance = 1.0  # how often a size is something else altogether
+    misfits: Chance = 1.0  # how often it is in its place, and yet its sizes are amiss
 
 
 class GraspModel(Section):

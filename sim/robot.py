@@ -58,18 +58,20 @@ class SimulatedRobot:
         return self._positions
 
     def read(self) -> Reading:
-        fingertips, (x, y, z) = [0.0, 0.0], (0.0, 0.0, 0.0)
+        fingertips, (x, y, z), elsewhere = [0.0, 0.0], (0.0, 0.0, 0.0), 0.0
         for point in self._bullet.getContactPoints(self.id):
             link, (normal, _, pressure, shear, along, other_shear, across) = point[3], point[7:]
             if pressure > 0 and link >= 0:
                 x += pressure * normal[0] + shear * along[0] + other_shear * across[0]
                 y += pressure * normal[1] + shear * along[1] + other_shear * across[1]
                 z += pressure * normal[2] + shear * along[2] + other_shear * across[2]
+                elsewhere += pressure * (link not in self.fingers)
                 if link in self.pads:
                     squarely = abs(float(self._hand_pose()[:3, 1].dot(normal)))
                     fingertips[self.pads.index(link)] += pressure * squarely
         pads, contact = (fingertips[0], fingertips[1]), np.array((x, y, z))
-        return Reading(self.time, self._positions.copy(), self._gripper.opening, pads, contact)
+        opening = self._gripper.opening
+        return Reading(self.time, self._positions.copy(), opening, pads, contact, elsewhere)
 
     def hand(self) -> tuple[Array, Array]:
         positions, rest = self._movable_positions, self._at_rest  # an array would crash PyBullet

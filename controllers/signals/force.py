@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from controllers.robot import GRIPPER
-from controllers.senses import Senses
+from controllers.senses import TOUCH, Senses
 from controllers.signals.base import Absent, Measurement, Signal, numbers, selector
 from controllers.signals.hand import LIFT
 
@@ -58,6 +58,8 @@ class Load(GripForce):
         height = senses.hand_position[2] - senses.body.table_height - senses.overhang
         if height < ALOFT * LIFT or senses.reading.contact[2] > HEAVIEST_LEAN:
             return Absent("what the fingers hold is not clear of the table")
+        if senses.reading.elsewhere > TOUCH / 10:
+            return Absent("what the fingers hold has swung against the hand")
         if abs(senses.reading.opening - reference.opening) > STEADY_OPENING:
             reference.opening, reference.since = senses.reading.opening, senses.time
         settling = senses.time - reference.since < STEADY_TIME
