@@ -37,7 +37,7 @@ class Node:
     kind: str
     parent: int  # an earlier node's index; -1 for the root
     schema: bool
-    routine: bool = False  # it picks its children one at a time, as a planner does
+    planner: bool = False  # it picks among children of its own making
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,7 @@ from controllers.errors import SearchtrackError
 from executive.viewer import events, panels
 from executive.viewer.server import Server
 from executive.viewer.stage import Stage
-from executive.viewer.timeline import Timeline
+from executive.viewer.timeline import Timeline, first_folds
 from executive.viewer.transport import Transport
 
 if TYPE_CHECKING:
@@ -61,8 +61,7 @@ class Page:
     def begin(self, meddler: Meddler | None = None) -> None:
         """Show the first tick. A live run, which has a meddler, waits here until it is to go on."""
         self._meddler, self.transport = meddler, Transport(self.timeline, live=meddler is not None)
-        self._folded = {index for index, node in enumerate(self.timeline.nodes) if node.schema}
-        self._folded.discard(0)
+        self._folded = first_folds(self.timeline.nodes)
         self._stage = Stage(self.server, self.timeline, self._dropped if meddler else None)
         self._build()
         self._announce(self.server.address)
@@ -134,7 +133,7 @@ class Page:
         gui.configure_theme(show_logo=False, show_share_button=False)
         gui.set_panel_label(f"{opening.tree}, seed {opening.seed}")
         gui.main_panel.dock_left()
-        gui.main_panel.set_width(440)
+        gui.main_panel.set_width(410)
         style, script = (Path(__file__).with_suffix(s).read_text("utf-8") for s in (".css", ".js"))
         # A <script> that is put into a page does not run, but an image's handler does.
         gui.add_html(

@@ -11,7 +11,7 @@ from executive.viewer.meshes import textured, triangles
 from executive.viewer.timeline import Timeline
 
 SEARCH, GOAL, CAMERA, HAND = (47, 111, 223), (214, 51, 160), (70, 76, 88), (240, 140, 0)
-EYE, CENTRE = (0.75, -1.9, 1.2), (0.5, 0.0, 0.36)  # of the first view
+EYE, CENTRE = (0.66, -2.0, 1.22), (0.44, 0.0, 0.36)  # of the first view
 FIELD = 0.85  # rad, from the top of the view to its bottom
 GRASP_DASH = 0.03  # m: half the length of a goal sample's line
 ABOVE = 0.003  # m by which what is drawn on the table clears it

@@ -14,7 +14,7 @@ from py_trees.common import Status
 from controllers.spaces import GazePoint
 from executive.loop import Executive
 from executive.nodes.leaves import Search, state_of
-from executive.nodes.routine import Routine
+from executive.nodes.routine import Looking
 from executive.nodes.skill import Skill
 from executive.runtime import Decision
 from executive.viewer import events
@@ -54,7 +54,7 @@ class TreeTap:
             node, parent = stack.pop()
             stack += [(child, len(self.nodes)) for child in reversed(node.children)]
             self.nodes.append(node)
-            roles = isinstance(node, Skill), isinstance(node, Routine)
+            roles = isinstance(node, Skill), isinstance(node, Looking)
             self._outline.append(
                 events.Node(one_line(node.name), type(node).__name__, parent, *roles)
             )

@@ -38,7 +38,7 @@ class Terminal:
         room = self._console.height - 2
         idle = {index for index, (state, _) in enumerate(states) if state != "0"}
         schemas = {index for index, node in enumerate(nodes) if node.schema}
-        choosers = schemas | {index for index, node in enumerate(nodes) if node.routine}
+        choosers = schemas | {index for index, node in enumerate(nodes) if node.planner}
         dormant = {
             i for i, node in enumerate(nodes) if node.parent in choosers and states[i][0] == "X"
         }

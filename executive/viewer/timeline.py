@@ -110,6 +110,13 @@ class Timeline:
         self._events[type(event)].append(event)
 
 
+def first_folds(nodes: list[events.Node]) -> set[int]:
+    """Schemas start folded, and so do planners unless there is just one."""
+    planners = {index for index, node in enumerate(nodes) if node.planner}
+    schemas = {index for index, node in enumerate(nodes) if node.schema}
+    return (schemas | planners if len(planners) > 1 else schemas) - {0}
+
+
 def depths(nodes: list[events.Node], folded: Iterable[int]) -> dict[int, int]:
     """The depth of each node that is not folded away."""
     closed, found = set(folded), {0: 0}
