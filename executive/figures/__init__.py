@@ -1,0 +1,1 @@
+"""Pictures of what is learned and believed, and the paper's figures."""
