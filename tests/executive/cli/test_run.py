@@ -78,6 +78,11 @@ def test_a_failure_says_where_and_why(searchtrack):
     assert code == 1 and 'FAILURE after 0.1 s at "' in out and "time limit" in out
 
 
+def test_a_plot_is_drawn_after_the_run(searchtrack):
+    code, out, _ = searchtrack("run", "radio", "--plot", "belief.SVG")
+    assert code == 0 and "→ radio" in out and "<svg" in Path("belief.SVG").read_text("utf-8")
+
+
 def test_json_is_alone_on_standard_output(searchtrack):
     Path("t.py").write_text(
         "from py_trees.behaviours import Success\n"
