@@ -67,7 +67,7 @@ def measure(each: int = 100, mixed: int = 850) -> dict:
     gone = [outcome.result for outcome in groups.pop("removed")]
     return {group: tally(outcomes) for group, outcomes in groups.items()} | {
         "all that can be recovered from": tally(sum(groups.values(), [])),
-        "removed, and said not to be there": f"{sum('is there' in (r.reason or '') for r in gone)}/{each}",
+        "removed, and said so": f"{sum('is there' in (r.reason or '') for r in gone)}/{each}",
         "episodes": len(everything),
         "false successes": sum(outcome.result.false_success for outcome in everything),
         "at the time limit": sum("time limit" in (o.result.reason or "") for o in everything),

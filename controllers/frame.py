@@ -39,12 +39,22 @@ class Frame:
 
     def sees_through(self, points: Array, margin: float) -> Array:
         """Which points this frame shows to be empty space, by at least `margin`."""
+        pixels, distances, inside = self._around(points)
+        # All four neighbours must agree, or an edge seen on another pixel grid would count.
+        return inside & (self.depth[pixels].min(axis=0) > distances + margin)
+
+    def recolours(self, points: Array, colours: Array, margin: float) -> Array:
+        """Which points this frame shows in another colour, where the robot does not hide them."""
+        pixels, _, inside = self._around(points)
+        differences = abs(self.colour[pixels] - colours).max(axis=2).min(axis=0)
+        return inside & ~self.own[pixels].any(axis=0) & (differences > margin)
+
+    def _around(self, points: Array) -> tuple[tuple[Array, Array], Array, Array]:
+        """The four pixels round each point, its depth, and whether it is in the image."""
         local = (points - self.camera_to_world[:3, 3]) @ self.camera_to_world[:3, :3]
         pixels = local[:, :2] * self.focal / np.maximum(local[:, 2:], 1e-6) + self.centre
         u, v = np.floor(pixels).astype(int).T
         height, width = self.depth.shape
         inside = (u >= 0) & (u < width - 1) & (v >= 0) & (v < height - 1)
         u, v = u * inside, v * inside
-        # All four neighbours must agree, or an edge seen on another pixel grid would count.
-        nearest = self.depth[[v, v, v + 1, v + 1], [u, u + 1, u, u + 1]].min(axis=0)
-        return inside & (nearest > local[:, 2] + margin)
+        return (np.array([v, v, v + 1, v + 1]), np.array([u, u + 1, u, u + 1])), local[:, 2], inside

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 MEMORY = 0.6  # s for which a sighting or a frame stands in for newer ones
 CENTRED = math.radians(1)  # how near to the optical axis a thing must reach, for the fovea
+CHANGE = (0.012, 0.25, 0.04)  # in depth (m), in colour, and the share of a thing that shows it
 FOVEA_MARGIN = 0.025  # m of room round a blob, for the parts that the wide view missed
 
 
@@ -71,6 +72,17 @@ class Vision:
         field = self._fovea_for(thing, self._pose(), within=self._head.fovea[1] / 4)
         scene = self._scene(field) if field else None
         return min(scene or [], key=lambda b: length(b.centre - thing.centre), default=None)
+
+    def has_changed(self, thing: Blob) -> bool | None:
+        """Whether a thing is no longer as it was seen; None if the camera cannot say now."""
+        self._expose()
+        field = self._fovea_for(thing, self._pose(), CENTRED)
+        if (frame := self._frame(field) if field else None) is None:
+            return None
+        colours = thing.frame.colour[thing.rows, thing.columns]
+        changed = frame.sees_through(thing.points, CHANGE[0])
+        changed |= frame.recolours(thing.points, colours, CHANGE[1])
+        return bool(changed.mean() > CHANGE[2])
 
     def wide_frame_before(self, time: float) -> Frame | None:
         """The newest wide frame taken by `time`, if it is still remembered."""

@@ -6,6 +6,18 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from controllers.errors import SearchtrackError as SearchtrackError
     from controllers.features import Feature as Feature
+    from controllers.frame import Frame as Frame
+    from controllers.head import Head as Head
+    from controllers.potentials import POTENTIALS as POTENTIALS
+    from controllers.potentials import Potential as Potential
+    from controllers.robot import Body as Body
+    from controllers.robot import Gripper as Gripper
+    from controllers.robot import Reading as Reading
+    from controllers.robot import Robot as Robot
+    from controllers.signals import SIGNALS as SIGNALS
+    from controllers.signals.base import Absent as Absent
+    from controllers.signals.base import Measurement as Measurement
+    from controllers.signals.base import Signal as Signal
     from executive.authoring.check import check as check
     from executive.episode import Result as Result
     from executive.episode import run as run
@@ -43,11 +55,19 @@ if TYPE_CHECKING:
     from models.strategies import Choice as Choice
     from models.strategies import Round as Round
     from models.strategies import Strategy as Strategy
+    from sim.scene import Scene as Scene
+    from sim.world import World as World
 
 # Names are imported when first used, so that `searchtrack --help` does not wait for them.
 _HOMES = {
     "controllers.errors": ["SearchtrackError"],
     "controllers.features": ["Feature"],
+    "controllers.frame": ["Frame"],
+    "controllers.head": ["Head"],
+    "controllers.potentials": ["POTENTIALS", "Potential"],
+    "controllers.robot": ["Body", "Gripper", "Reading", "Robot"],
+    "controllers.signals": ["SIGNALS"],
+    "controllers.signals.base": ["Absent", "Measurement", "Signal"],
     "executive.authoring.check": ["check"],
     "executive.episode": ["Result", "run"],
     "executive.evaluation.batch": ["evaluate"],
@@ -67,6 +87,8 @@ _HOMES = {
     "models.information": ["Outlook"],
     "models.library": ["Library"],
     "models.strategies": ["GOAL", "STRATEGIES", "Choice", "Round", "Strategy"],
+    "sim.scene": ["Scene"],
+    "sim.world": ["World"],
 }
 __all__ = sorted(name for names in _HOMES.values() for name in names)
 

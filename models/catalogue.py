@@ -22,7 +22,6 @@ if TYPE_CHECKING:
 
 UNKNOWN = "unknown"
 STRANGER = 0.2  # prior chance that a thing resembles no model
-LOOKALIKE = 0.5  # prior odds that it resembles a model, against being that model
 DIFFERENCE = 0.1  # chance that a look-alike differs from its model in any one respect
 UNSEEN = 0.004  # chance of detecting a feature that training never did
 GOAL_BLUR = (0.003, math.radians(4))  # the precision to which a goal matters
@@ -66,7 +65,7 @@ class Catalogue:
     mark outweigh a shape that fits.
     """
 
-    def __init__(self, graph: nx.DiGraph[Variable], lookalike: float = LOOKALIKE) -> None:
+    def __init__(self, graph: nx.DiGraph[Variable], lookalike: float | None = None) -> None:
         self.graph = graph
         rests = [node for node in graph if node.symbol == "O"]
         self.objects = list(dict.fromkeys(rest.object for rest in rests))
@@ -76,8 +75,10 @@ class Catalogue:
         self.resembles = np.concatenate([owners, owners, [len(index)]])
         self.identity = np.concatenate([owners, np.full(len(rests) + 1, len(index))])
         shares = np.array([graph.nodes[rest]["share"] for rest in rests])
-        shares = shares * (1 - STRANGER) / (1 + lookalike) / (shares.sum() or 1)
-        self.prior = np.concatenate([shares, lookalike * shares, [STRANGER]])
+        learned = np.array([graph.nodes[rest]["lookalike"] for rest in rests])
+        odds = learned if lookalike is None else lookalike
+        shares = shares * (1 - STRANGER) / (1 + odds) / (shares.sum() or 1)
+        self.prior = np.concatenate([shares, odds * shares, [STRANGER]])
         self.symmetry: list[int] = [graph.nodes[rest]["symmetry"] for rest in rests]
 
         visual: dict[str, dict[int, tuple[Any, ...]]] = defaultdict(dict)

@@ -44,7 +44,10 @@ def network(
         for index, rest in enumerate(model.rests):
             exists = Variable("O", model.name, index)
             graph.add_node(
-                exists, share=rest.share * (odds or {}).get(model.name, 1.0), symmetry=rest.symmetry
+                exists,
+                share=rest.share * (odds or {}).get(model.name, 1.0),
+                symmetry=rest.symmetry,
+                lookalike=rest.lookalike,
             )
             origin = complex(*rest.features[ANCHOR].offset)
             for kind, f in rest.features.items():

@@ -68,6 +68,7 @@ class Rest(Section):
     share: float = Field(gt=0, le=1)
     object_to_rest: tuple[Row, Row, Row]
     symmetry: Literal[0, 1, 2, 4] = 1  # turns that no feature tells apart; 0 for every turn
+    lookalike: float = Field(0.2, ge=0, le=10)  # prior odds that a thing only resembles this
     features: dict[str, FeatureModel]
     grasps: list[GraspModel] = Field([], max_length=MOST_GRASPS)
     outline: list[Point] = []  # for pictures

@@ -1,5 +1,7 @@
 """The `searchtrack` command, and its exit statuses."""
 
+import atexit
+import gc
 import io
 import pkgutil
 import sys
@@ -33,6 +35,9 @@ def application() -> typer.Typer:
 
 
 def main() -> None:
+    # Start-up makes many objects and no garbage, and exit need not look through them.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):  # a name may not fit the terminal's encoding
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

@@ -65,8 +65,7 @@ class Survey:
     @property
     def doubtful(self) -> Instance | None:
         """A thing that was passed over, and yet could not be ruled out."""
-        unsure = (i for i in self._rejected if self._names and self._fit(i) > DOUBT)
-        return next(unsure, None)
+        return next(filter(self._in_doubt, self._rejected), None)
 
     def verdict(self) -> str:
         """Why nothing was found."""
@@ -85,9 +84,15 @@ class Survey:
         sweeps = self._sweeps
         self.start_over()
         self._sweeps = sweeps + 1
-        for instance in self._runtime.table.instances if self._sweeps < SWEEPS else ():
-            if instance not in self._rejected and not instance.loaded:
-                self._runtime.table.forget(instance)  # something else may be there by now
+        if self._sweeps < SWEEPS:
+            # Another view may settle a doubt, and an old memory may be of something else by now.
+            self._rejected = [i for i in self._rejected if not self._in_doubt(i)]
+            for instance in self._runtime.table.instances:
+                if instance not in self._rejected and not instance.loaded:
+                    self._runtime.table.forget(instance)
+
+    def _in_doubt(self, instance: Instance) -> bool:
+        return bool(self._names) and self._fit(instance) > DOUBT
 
     def _fit(self, instance: Instance) -> float:
         if not self._names or instance.belief.catalogue is not self._catalogue:

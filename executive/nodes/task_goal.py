@@ -11,6 +11,8 @@ from controllers.features import Feature
 from controllers.grasps import untried_grasp
 from controllers.guide import Guide
 from controllers.robot import HEAD
+from controllers.state import State
+from executive.nodes.grasp_watch import GraspWatch
 from executive.nodes.leaves import Track
 from executive.nodes.routine import Failed, Looking, Script, Step
 from executive.nodes.schema import Schema
@@ -25,8 +27,6 @@ from models.strategies import EPSILON, GOAL, STRATEGIES, Strategy
 
 ATTEMPTS = 6  # grasps in one run
 FROM_THE_VIEW = 0.2  # the chance given to a grasp found in the view, and kept if it fails
-FIRM = 0.8  # share of the gripper's force at which the width between the fingers is judged
-FELT_LEEWAY = 0.012  # m
 
 OBJECT = PortInformation(list[str], False, "a learned object, or several; by default, any thing")
 PLANNING = {
@@ -147,27 +147,15 @@ class TaskGoal(Looking):
             plan = Plan(grasp, 0.0) if grasp else plan
         if plan is None:
             raise Failed(f"the gripper has no room to grasp the {_called(thing)}")
-        felt, before = plan.hold and plan.hold.felt, senses.burden
-
-        def feel() -> str | None:
-            """The tactile affordance: what the fingers close on must be as wide as it should."""
-            firm = min(senses.reading.fingertips) > FIRM * senses.body.gripper.force
-            if not firm or senses.burden is before or table.held(senses):
-                return None
-            width = senses.reading.opening
-            if felt and not felt[0] - FELT_LEEWAY < width < felt[1] + FELT_LEEWAY:
-                return f"the fingers closed on {width * 1000:.0f} mm, not {felt[0] * 1000:.0f}"
-            table.take(thing, senses)
-            return None
-
         guide = on(thing, parent=plan.grasp, obstacles=table.points(but=thing))
         guide.goals["grasp"] = np.zeros((1, 4))
-        failure = yield Step(self._handle, guide, feel)
+        failure = yield Step(self._handle, guide, GraspWatch(self.runtime, thing, plan))
         if failure is None:
             table.take(thing, senses)
             table.forget(thing)
             return True
         self._failures.append(plan)
+        self.runtime.note(self.name, State.TRANSIENT, f"the grasp failed: {failure}")
         self.survey.start_over()
         if senses.gripping:
             yield Step(self._let_go)

@@ -62,6 +62,12 @@ class Context:
             raise SearchtrackError(f'a context\'s name is letters, digits and _, not "{self.name}"')
         if not (self.elements and self.objects and self.openings and self.trials > 0):
             raise SearchtrackError(f'context "{self.name}" needs elements, objects and trials')
+        if isinstance(self.objects, str | Mapping):
+            raise SearchtrackError(f'context "{self.name}": objects is a list, as in ["block"]')
+        if not all(isinstance(element, Element) for element in self.elements.values()):
+            raise SearchtrackError(
+                f'context "{self.name}": make elements with search, track or schema'
+            )
 
     def actions(self, body: Body) -> list[Action]:
         """Each element, and each controller subject to another.

@@ -1,7 +1,5 @@
 """Learning an object: look at it in each of its rests, then try grasps until a few hold."""
 
-import cmath
-import math
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -16,13 +14,11 @@ from controllers.robot import HEAD
 from controllers.senses import Senses
 from controllers.vision import Sighting
 from executive.training.grasp_trials import GraspTrials
-from models.belief import Belief
-from models.catalogue import Catalogue
-from models.fitting import View, fit_feature, short, symmetry
+from models.fitting import View
 from models.instances import camera_slant
 from models.library import Library
-from models.network import network
 from models.objects import ObjectModel, Rest
+from models.rests import alone, believe, fit_rest, pose_of
 from sim.turntable import Turntable, WayUp
 from sim.world import World
 
@@ -53,24 +49,15 @@ class ObjectLesson:
 
     def _rest(self, way: WayUp, views: list[View], earlier: list[Rest]) -> Rest:
         points = highest(np.concatenate([view.points for view in views[:FUSED]]), 0.002)
-        rest = Rest(
-            share=round(way.share, 4),
-            object_to_rest=[short(*row) for row in self._turntable.object_to_rest(way)],
-            features={kind: fit for kind in ASPECTS if (fit := fit_feature(kind, views))},
-            outline=[short(x, y) for x, y in _hull(points[:, :2])],
-        )
-        alone = Catalogue(network([ObjectModel(name=self._name, rests=[rest])]), lookalike=0.0)
+        rest = fit_rest(views, round(way.share, 4), self._turntable.object_to_rest(way), points)
+        catalogue = alone(rest)
 
         def perceive(load: float) -> tuple[Sighting, complex, float] | None:
             seen = self._view(way, load, lit=False)
-            return (seen[1], *_pose(seen[0], alone, rest)) if seen else None
+            return (seen[1], *pose_of(believe(seen[0], catalogue), rest)) if seen else None
 
-        errors = np.array([_pose(view, alone, rest)[1] - view.yaw for view in views])
         trials = GraspTrials(self._world.robot, self._library, perceive, self._rng)
-        grasps = trials.find(points, rest, earlier)
-        return rest.model_copy(
-            update={"symmetry": symmetry(errors, (1, 2, 4))[0], "grasps": grasps}
-        )
+        return rest.model_copy(update={"grasps": trials.find(points, rest, earlier)})
 
     def _view(
         self, way: WayUp, load: float = 1.0, lit: bool = True
@@ -107,23 +94,3 @@ class ObjectLesson:
                 return sighting
             point = sighting.blob.centre
         return None
-
-
-def _pose(view: View, alone: Catalogue, rest: Rest) -> tuple[complex, float]:
-    """The rest's frame on the table, as the robot would judge it from a view."""
-    shape = view.features["shape"]
-    assert shape
-    belief = Belief.noticed(alone, complex(shape.x, shape.y), view.slant)
-    belief = belief.given(alone.rows_of([]))
-    for kind, feature in view.features.items():
-        belief = belief.observe(kind, feature)
-    places, yaws = belief.modes[belief.modes.mass == belief.modes.mass.max()].peaks()
-    origin = complex(*rest.features["shape"].offset)
-    return places[0] - cmath.rect(1, yaws[0]) * origin, float(yaws[0])
-
-
-def _hull(points: Array) -> Array:
-    """The farthest point in each of some directions."""
-    directions = np.linspace(0, 2 * math.pi, 16, endpoint=False)
-    farthest = np.argmax(points @ (np.cos(directions), np.sin(directions)), axis=0)
-    return points[list(dict.fromkeys(farthest))]

@@ -64,6 +64,7 @@ class Lesson:
             self._stimulus = context.stimulus()
         self.body = world.reset(self._scenes[0]).robot.body
         self._learner = QLearner(context.actions(self.body), self._rng)
+        self.experiences = self._learner.experiences
         self._distributions: dict[str, SearchDistribution] = {}
         self.outcomes: dict[str, list[Array]] = {}
         self.trials: list[Trial] = []
@@ -115,4 +116,4 @@ class Lesson:
         )
 
     def _policy(self) -> dict[Vector, Action]:
-        return extract_policy(self._learner.experiences, self._stimulus, [*self.context.elements])
+        return extract_policy(self.experiences, self._stimulus, [*self.context.elements])
