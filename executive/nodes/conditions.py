@@ -6,6 +6,7 @@ from py_trees.common import Status
 from py_trees.ports import BehaviourWithPorts, PortInformation
 
 from controllers.blobs import Blob
+from controllers.controller import PATIENCE
 from controllers.cues import ASPECTS
 from controllers.errors import choose
 from controllers.signals import CUES
@@ -65,11 +66,16 @@ class Sees(Condition):
         super().__init__(name, **ports)
         choose(self.literals.get("cue", "shape"), CUES, "cue")
 
+    def initialise(self) -> None:
+        self._asked = self.runtime.senses.time
+
     def update(self) -> Status:
         cue, names = choose(self.get_input("cue"), CUES, "cue"), self.names
         scene = self.runtime.senses.vision.scan()
         shown = scene and cue.select(scene, self.runtime.senses)
         if shown is None:
+            if self.runtime.senses.time - self._asked > PATIENCE:
+                return self.answer(False, "the camera gave no usable frame")
             return Status.RUNNING
         seen = any(not names or self._name_of(blob.whole) in names for blob in shown)
         return self.answer(seen, f"no {' or '.join(names) or cue} in view")

@@ -5,6 +5,7 @@ from typing import Any
 from py_trees.common import Status
 from py_trees.ports import BehaviourWithPorts, PortInformation
 
+from controllers.errors import SearchtrackError
 from controllers.features import Feature
 from controllers.signals import SIGNALS
 from controllers.signals.base import Signal
@@ -80,9 +81,16 @@ class Wait(Ported, BehaviourWithPorts):
 
     def __init__(self, seconds: float | str | None = None, name: str = "", **ports: Any) -> None:
         super().__init__(name or "Wait", {"seconds": seconds, **ports})
+        _duration(self.literals.get("seconds", 0.0))
 
     def initialise(self) -> None:
-        self._until = self.runtime.senses.time + self.get_input("seconds")
+        self._until = self.runtime.senses.time + _duration(self.get_input("seconds"))
 
     def update(self) -> Status:
         return Status.SUCCESS if self.runtime.senses.time >= self._until - 1e-9 else Status.RUNNING
+
+
+def _duration(seconds: float) -> float:
+    if seconds < 0:
+        raise SearchtrackError(f"seconds should not be negative, as {seconds:g} is")
+    return seconds

@@ -30,6 +30,7 @@ class SubjectTo(Parallel, Prioritised):
         if self.status is not Status.RUNNING:
             self.stop(Status.INVALID)
             self.feedback_message = ""
+            self._search_afresh()
         for child in self.children:
             if isinstance(child, Track) or child.status is Status.INVALID or self._goes_on(child):
                 yield from child.tick()
@@ -44,6 +45,13 @@ class SubjectTo(Parallel, Prioritised):
         else:
             self.stop(Status.FAILURE)
         yield self
+
+    def _search_afresh(self) -> None:
+        """A stimulus may since have come to where an earlier run looked in vain."""
+        if any(isinstance(child, Track) for child in self.children):
+            for child in self.children:
+                if isinstance(child, Search) and not child.lent and child.searcher:
+                    child.searcher = None if child.searcher.visits else child.searcher
 
     def _goes_on(self, child: Behaviour) -> bool:
         if isinstance(child, Search) and child.searcher and (tracks := self._served_by(child)):
