@@ -16,9 +16,9 @@ from sim.scene import Scene
 from sim.sources import locate
 from sim.world import World
 
-_NOT_IN_A_NAME = re.compile(
-    r"^[\W_]+|[^\w .+-]+|\W+$"
-)  # a name is a file's stem, and a list's item
+# A name is a file's stem, and a list's item.
+_NOT_IN_A_NAME = re.compile(r"^[\W_]+|[^\w .+-]+|\W+$")
+LONGEST_NAME = 200  # bytes, so that a file system takes it
 
 
 @dataclass(frozen=True)
@@ -35,18 +35,11 @@ class Assignment:
 
     @property
     def command(self) -> str:
-        source, robot = Path(self.source).name, Path(self.robot).name
-        words = [
-            "searchtrack",
-            "learn",
-            "object",
-            source,
-            "--robot",
-            robot,
-            "--seed",
-            str(self.seed),
-        ]
-        return shlex.join(words + ["--scale", f"{self.scale:g}"] * (self.scale != 1))
+        source = Path(self.source)
+        words = [source.name, "--robot", Path(self.robot).name, "--seed", str(self.seed)]
+        words += ["--name", self.name] * (self.name != source.stem)
+        words += ["--scale", f"{self.scale:g}"] * (self.scale != 1)
+        return f"searchtrack learn object {shlex.join(words)}"
 
 
 def assignments(
@@ -65,11 +58,13 @@ def assignments(
         called = name.strip() if name else _NOT_IN_A_NAME.sub("_", stem).strip("_") or "object"
         if called.casefold() == UNKNOWN:
             raise SearchtrackError(f'{source}: "{UNKNOWN}" is reserved; give it another --name')
+        if len(called.encode()) > LONGEST_NAME:
+            raise SearchtrackError(f"{source}: the name is too long; give it a shorter --name")
         if twin := work.get(called.casefold()):
             raise SearchtrackError(
                 f'{twin.source} and {source} would both be "{called}"; learn each with a --name'
             )
-        found = _found(source, "object"), called, scale, _found(robot, "robot"), seed
+        found = located(source, "object"), called, scale, located(robot, "robot"), seed
         work[called.casefold()] = Assignment(*found)
     return list(work.values())
 
@@ -83,14 +78,18 @@ def learn_object(
     library = Library()
     library.unsaved.update(schemas or {})
     spec = {"source": str(item.source), "scale": item.scale}
-    scene = Scene.of({item.name: spec}, str(item.robot), Path("learn object"))
+    scene = Scene.of({item.name: spec}, str(item.robot), Path("scene"))
     with World() as world:
-        model = ObjectLesson(item.name, world.reset(scene, item.seed), library, item.seed).learn(
-            progress
-        )
+        try:
+            world.reset(scene, item.seed)
+        except SearchtrackError as error:  # this user gave options, and wrote no scene
+            cause = str(error).split(": ", 2)[-1].replace("the scale key (scale = ", "--scale (")
+            raise SearchtrackError(cause) from None
+        model = ObjectLesson(item.name, world, library, item.seed).learn(progress)
     return model.model_copy(update={"learned_by": item.command})
 
 
-def _found(word: str, kind: str) -> Path | str:
+def located(word: str, kind: str) -> Path | str:
+    """A bundled name, or a path that holds from any folder."""
     path = locate(word, Path(), kind)
     return path.absolute() if Path(word).suffix else path.stem
