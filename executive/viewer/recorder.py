@@ -25,6 +25,7 @@ class Recorder:
 
     def __init__(self, path: Path, say: Callable[[str], None]) -> None:
         self.path, self._say = path.expanduser(), say
+        self._schemas = {kind: _schema(kind) for kind in TOPICS.values()}
         self._older: Path | None = None
         self._writer: Writer | None = None
         self._whole = True  # false while a record is half written, as Ctrl-C may leave one
@@ -56,7 +57,9 @@ class Recorder:
         writer.add_metadata(NAME, {"format": str(FORMAT)})
         self._channels = {}
         for topic, kind in TOPICS.items():
-            schema = writer.register_schema(f"{NAME}.{kind.__name__}", "jsonschema", _schema(kind))
+            schema = writer.register_schema(
+                f"{NAME}.{kind.__name__}", "jsonschema", self._schemas[kind]
+            )
             self._channels[kind] = writer.register_channel(topic, "json", schema)
         self._whole = True
 

@@ -16,11 +16,11 @@ from executive.viewer.meddling import Meddler
 from executive.viewer.repeat import command
 from executive.viewer.summary import verdicts
 from executive.viewer.tap import MindTap, TreeTap
+from executive.viewer.world_tap import WorldTap
 from sim.world import World
 
 if TYPE_CHECKING:
     from executive.viewer.page import Page
-    from executive.viewer.world_tap import WorldTap
 
 LIBRARIES = ("searchtrack", "py_trees", "pybullet", "numpy", "scipy")  # that decide a result
 
@@ -61,8 +61,6 @@ class Watch:
         tree = TreeTap(executive.root)
         self._taps = [tree]
         if self._whole:
-            from executive.viewer.world_tap import WorldTap
-
             self._taps += [
                 MindTap(executive, tree),
                 WorldTap(self._world, executive.runtime.senses),

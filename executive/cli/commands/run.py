@@ -49,7 +49,6 @@ def command(
     from executive.viewer.summary import summarise
     from executive.viewer.terminal import Terminal
     from executive.viewer.timeline import Timeline
-    from executive.viewer.watch import Watch
     from sim.world import World
 
     setup = Setup(tree, scene, models, dict(options.pairs(settings)), time_limit, main, nodes or ())
@@ -74,6 +73,8 @@ def command(
             stack.callback(page.close)
         with _interruptible(), _aside() if as_json else nullcontext(), World(gui) as world:
             if listeners or page:
+                from executive.viewer.watch import Watch
+
                 result = Watch(world, listeners, bool(record or page), page).play(setup, seed)
             else:
                 result = play(setup, seed, world)
