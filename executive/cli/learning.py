@@ -74,7 +74,7 @@ def teach_objects(
             model.write(out / "objects" / f"{model.name}.json")
             models.append(model)
         else:
-            faults.append(f"{item.source}: {error}")
+            faults.append(f"{item.name}: {error}")
     models.sort(key=lambda model: model.name)
     for model in models:
         print(_describe_object(model))

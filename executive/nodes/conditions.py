@@ -52,8 +52,9 @@ class Holding(Condition):
 class Sees(Condition):
     """SUCCESS if the camera shows a cue or an object where the head is pointing now.
 
-    It is RUNNING only until there is a frame to judge by. An object counts if it stands where it
-    was recognised earlier, or if it can be recognised without turning the head.
+    It is RUNNING only until there is a frame to judge by, and fails if none comes in 3 s. An object
+    counts if it stands where it was recognised earlier, or if it can be recognised without turning
+    the head.
     """
 
     INPUT_PORTS = {
