@@ -20,13 +20,13 @@ from controllers.cues import ASPECTS
 from models.belief import Belief
 from models.catalogue import Catalogue, Column
 from models.information import SAMPLES, Outlook
-from models.modes import ANYWHERE, SIZES, size_density, stray_density
+from models.modes import ANYWHERE, SIZES, size_densities, stray_density
 from models.network import network
 from models.objects import FeatureModel, GraspModel, ObjectModel, Rest
 
 PARTICLES = 20_000
 SEEDS = 8
-REFERENCE = (12, 512)  # runs, and the samples of each
+REFERENCE = (16, 256)  # runs, and the samples of each
 FAMILY = 4  # objects that have one body, and differ in their marks and grasps
 
 Decide = Callable[[Belief, np.random.Generator], np.ndarray]
@@ -69,7 +69,7 @@ def _trial(decide: Decide, belief: Belief, seed: int) -> tuple[float, np.ndarray
 def closed_form(belief: Belief, rng: np.random.Generator, samples: int = SAMPLES) -> np.ndarray:
     """The entropy, and then each look's information."""
     outlook = Outlook(belief, "grasp", rng, samples)
-    return np.array([outlook.entropy, *(outlook.information(kind).overall for kind in ASPECTS)])
+    return np.array([outlook.entropy, *(i.overall for i in outlook.weigh([*ASPECTS]).values())])
 
 
 def particles(belief: Belief, rng: np.random.Generator) -> np.ndarray:
@@ -107,13 +107,17 @@ def particles(belief: Belief, rng: np.random.Generator) -> np.ndarray:
         detection, outliers = column.detection[rows], column.outliers[rows]
         hit, shares = detection.mean(), with_goal @ detection / PARTICLES / evidence
         whether = shares * np.log(shares / hit) + (1 - shares) * np.log((1 - shares) / (1 - hit))
+        strays = rng.random(SAMPLES) < outliers[outer]
         sizes = rng.normal(column.sizes[mine], column.size_deviations[mine])
         any_size = SIZES[0] * ((SIZES[1] / SIZES[0]) ** rng.random(sizes.shape) - 1)
-        sizes = np.where(rng.random(sizes.shape) < column.misfits[mine, None], any_size, sizes)
-        seen, likelihood = densities(column, rng.random(SAMPLES) < outliers[outer])
-        likelihood *= 1 - outliers
-        likelihood += np.outer(stray_density(seen, belief.centre), outliers)
-        likelihood *= (size_density(column, every, sizes, 1.0) * column.detection).take(rows, 1)
+        misfits = column.misfits[mine]
+        wrong = np.where(misfits == 1, 1, (strays | (rng.random(SAMPLES) < misfits)) / 2)
+        sizes = np.where(rng.random(sizes.shape) < wrong[:, None], any_size, sizes)
+        seen, likelihood = densities(column, strays)
+        sized, loose = (d * column.detection for d in size_densities(column, every, sizes, 1.0))
+        loose *= np.outer(stray_density(seen, belief.centre), column.outliers)
+        likelihood *= (sized * (1 - column.outliers)).take(rows, axis=1)
+        likelihood += loose.take(rows, axis=1)
         joint = np.einsum("ij,ij->i", likelihood, with_goal)
         gains = np.log(joint * hit / (likelihood.sum(axis=1) * evidence * shares))
         answers.append(whether.mean() + hit * np.average(gains, weights=detection[outer]))

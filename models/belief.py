@@ -10,10 +10,8 @@ import numpy as np
 from controllers.features import Feature
 from controllers.geometry import Array
 from models.catalogue import UNKNOWN, Catalogue, Column
-from models.modes import Modes
+from models.modes import ANYWHERE, Modes, bessel, size_densities, stray_density
 
-ANYWHERE = 0.25  # m to which noticing a thing places it, and any stray feature of it
-SIZES = (0.005, 0.5)  # m: the range of a stray size, which is uniform in log(size + least)
 NEGLIGIBLE = (1e-5, 1e-10)  # mass at which a mode is dropped: beside its row's, and beside all
 WHEN_PARTIAL = 0.6  # chance that a measurement survives part of the thing being hidden
 
@@ -42,14 +40,19 @@ class Belief:
 
     def observe(self, kind: str, feature: Feature | None) -> Self:
         """Fold in a look's result: its feature, or None for a miss."""
-        column = self.catalogue.columns[kind]
+        column, rows = self.catalogue.columns[kind], self.modes.row
+        detection = self.detection(kind)[rows]
         if feature is None:
-            missed = self.modes.weighted(1 - self.detection(kind)[self.modes.row])
-            return self._with(self._blinded(missed, column))
+            return self._with(self._blinded(self.modes.weighted(1 - detection), column))
         place, angle = np.array([complex(feature.x, feature.y)]), np.array([feature.theta])
         sizes = np.array([[feature.z, feature.scale, feature.breadth]])
-        true, stray = self.explain(self.modes, column, place, angle, sizes)
-        return self._with(true + self._blinded(stray, column))
+        (sized,), (loose,) = size_densities(column, rows, sizes, self.trust)
+        placed = (1 - column.outliers[rows]) * self.trust
+        true = self.modes.weighted(detection * placed * sized)
+        true = true[true.mass > NEGLIGIBLE[1] * true.mass.sum()]  # far worse sizes cannot matter
+        strayed = detection * (1 - placed) * loose * stray_density(place, self.centre)
+        stray = self._blinded(self.modes.weighted(strayed), column)
+        return self._with(true.meet(column, place, angle, self.slant) + stray)
 
     def given(self, chances: Array) -> Self:
         """The belief if something is so, given its chance in each row. It must be possible."""
@@ -85,42 +88,14 @@ class Belief:
     def detection(self, kind: str) -> Array:
         return self.catalogue.columns[kind].detection * self.trust
 
-    def explain(
-        self, modes: Modes, column: Column, places: Array, angles: Array, sizes: Array
-    ) -> tuple[Modes, Modes]:
-        """The modes times the density of each group's hit: as the true feature, and as a stray."""
-        rows, index = np.unique(modes.row, return_inverse=True)
-        stray = 1 / ((abs(sizes) + SIZES[0]) * math.log(SIZES[1] / SIZES[0]))
-        deviations, misfits = column.size_deviations[rows], column.misfits[rows]
-        excess = (sizes[:, None] - column.sizes[rows]) / deviations
-        usual = np.exp(-(excess**2) / 2) / (deviations * math.sqrt(2 * math.pi))
-        usual = np.where(misfits[:, None] < 1, usual, stray[:, None])  # its sizes are not modelled
-        if self.trust < 1:  # hiding part of a thing can shorten it, but seldom lowers it
-            cut = (1 - self.trust) * np.array([0.05, 1, 1])
-            usual = (1 - cut) * usual + cut * stray[:, None] * 2 * (excess < 0)
-        # One bad view spoils several sizes at once, and must count as one surprise.
-        loose = ((usual + stray[:, None]) / 2).prod(axis=2)
-        sized = ((1 - misfits) * usual.prod(axis=2) + misfits * loose)[modes.group, index]
-        modes = modes.weighted(column.detection[modes.row] * self.trust)
-
-        placed = ((1 - column.outliers) * self.trust)[modes.row]
-        anywhere = np.exp(-(abs(places - self.centre) ** 2) / (2 * ANYWHERE**2))
-        anywhere = np.maximum(anywhere, 1e-12) / (2 * math.pi**2 * ANYWHERE**2)
-        # A mode whose sizes are far worse than its group's best cannot matter.
-        true = modes.weighted(placed * sized)
-        true = true[true.mass > NEGLIGIBLE[1] * true.totals(len(places))[true.group]]
-        strayed = (1 - placed) * anywhere[modes.group] * loose[modes.group, index]
-        return true.meet(column, places, angles, self.slant), modes.weighted(strayed)
-
     def _blinded(self, modes: Modes, column: Column) -> Modes:
         """A feature that is not seen as it should be has probably turned its blind side to us."""
-        from scipy.special import i0, i0e
-
         if self.trust < 1 or not (self.slant and column.blind_side[modes.row].any()):
             return modes
         hint = column.blind_side[modes.row].conj() * self.slant / abs(self.slant)
         before, after = abs(modes.pull), abs(modes.pull + hint)
-        factor = np.exp(after - before) * i0e(after) / (i0e(before) * i0(abs(hint)))
+        factor = np.exp(after - before - abs(hint)) * bessel(after)
+        factor /= bessel(before) * bessel(abs(hint))
         return replace(modes.weighted(factor), pull=modes.pull + hint)
 
     def _with(self, modes: Modes) -> Self:

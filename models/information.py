@@ -4,17 +4,20 @@ The goal g is treated as one more observation. Then H = −E log Pr(g) and
 I = E[log Pr(g, z) − log Pr(g) − log Pr(z)]. Each density is in closed form, and only the
 expectation is sampled. Looks may differ by hundredths of a nat, so chance is kept out of it: every
 look has the same samples, their noise has exact moments, and modes and strays have exact weights.
+The hint that a miss or a stray gives of a feature's blind side is left out.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import pairwise
 
 import numpy as np
 
 from controllers.geometry import Array
 from models.belief import Belief
-from models.catalogue import Column
-from models.modes import ANYWHERE, CUT, SIZES, Modes, evenly, size_density, stray_density
+from models.catalogue import Catalogue, Column
+from models.modes import ANYWHERE, CUT, SIZES, Modes, evenly, size_densities, stray_density
 
 IDENTITY = "identity"
 SAMPLES = 64  # the least
@@ -44,110 +47,139 @@ class Outlook:
         self.belief = belief = belief.given(column.detection) if column else belief
         self._modes = modes = _weighty(belief.modes, NEGLECTED / (samples or MOST_SAMPLES))
         samples = samples or min(max(SAMPLES, PAIRS // len(modes.row)), MOST_SAMPLES)
-        self._count, self._least, self._rng = samples, NEGLECTED / samples, rng
+        self._count, self._rng = samples, rng
         self._drawn, self._weights = _draw(modes.mass, rng, samples)
         noise = _standard(rng, self._weights, 9)
         drawn, self._noise = modes[self._drawn], noise[:, 6:]
-        self._rows, self._yaws = drawn.row, np.angle(drawn.pull)
-        self._yaws += _wobble(abs(drawn.pull), noise[:, 2], rng)
+        self._yaws = np.angle(drawn.pull) + _wobble(abs(drawn.pull), noise[:, 2], rng)
         self._turns = np.exp(1j * self._yaws)
         blur = np.sqrt(drawn.variance) * (noise[:, 0] + 1j * noise[:, 1])
         self._places = drawn.seen + self._turns * (blur - drawn.model)
+        self._identities, every = belief.catalogue.identity[drawn.row], np.arange(samples)
         if column:
-            self._goal = self._imagine(column, 0j, noise[:, 3:6])
-        # Pr(g, mode) for each sample's g
-        self._with_goal = self._meet_goal(modes, np.arange(samples)[:, None])
+            places, angles = self._imagine(column, drawn.row, every, noise[:, 3:6])
+            self._goal = places, np.exp(1j * angles)
+        self._with_goal = self._meet_goal(modes, every[:, None])  # Pr(g, mode), for each sample's g
         self._evidence = self._with_goal.sum(axis=1)
         self.entropy = float(-np.log(self._evidence) @ self._weights)  # nats, over m and rad
 
     def information(self, kind: str) -> Information:
-        detection = self.belief.detection(kind)[self._modes.row]
-        hit = float(self._modes.mass @ detection)
-        shares = self._with_goal @ detection / self._evidence  # Pr(hit | g)
+        return self.weigh([kind])[kind]
+
+    def weigh(self, kinds: Sequence[str]) -> dict[str, Information]:
+        """Several looks at once, which is quicker than one by one."""
+        if not kinds:
+            return {}
+        catalogue, modes = self.belief.catalogue, self._modes
+        column, order = _stacked(catalogue), list(catalogue.columns)
+        rows = np.array([[order.index(kind)] for kind in kinds]) * len(catalogue.prior) + modes.row
+        detection = column.detection[rows] * self.belief.trust
+        hit = (detection @ modes.mass)[:, None]
+        shares = detection @ self._with_goal.T / self._evidence  # Pr(hit | g)
         whether = shares * np.log(shares / hit) + (1 - shares) * np.log((1 - shares) / (1 - hit))
-        if_found = max(0.0, self._if_found(self.belief.catalogue.columns[kind], detection, shares))
-        return Information(if_found, max(0.0, float(whether @ self._weights)) + hit * if_found)
+        before = self._evidence * shares / hit  # Pr(g | hit)
+        if_found = np.maximum(self._if_found(column, rows, detection / hit, before), 0)
+        overall = np.maximum(whether @ self._weights, 0) + hit[:, 0] * if_found
+        return dict(zip(kinds, map(Information, if_found.tolist(), overall.tolist()), strict=True))
 
-    def _if_found(self, column: Column, detection: Array, shares: Array) -> float:
+    def _if_found(self, column: Column, rows: Array, odds: Array, before: Array) -> Array:
+        """`rows` and `odds` are by look and mode: its row, and what a hit does to its mass."""
         belief, modes = self.belief, self._modes
-        hits = modes.mass * detection
-        placed = (1 - column.outliers[modes.row]) * belief.trust
-        sample, strays, weights = self._hits(hits / hits.sum(), placed)
-        places, angles = (v[sample] for v in self._imagine(column, belief.slant, self._noise))
-        anywhere, any_angle = self._strays
-        places[strays], angles[strays] = anywhere[sample[strays]], any_angle[sample[strays]]
+        placed = (1 - column.outliers[rows]) * belief.trust
+        as_true, as_stray = odds * placed, odds * (1 - placed)
+        look, strays, sample, weights = self._hits(as_true, as_stray)
+        truth = self._drawn[sample]
+        places, angles, sizes = self._imagine_hits(column, rows[look, truth], sample, strays)
 
-        sizes = self._imagine_sizes(column)[sample].astype(np.float32)
-        sized = size_density(column, modes.row, sizes, belief.trust).astype(float)
-        as_stray, anyhow = detection * (1 - placed), stray_density(places, belief.centre)
-        alone = anyhow * (sized @ (modes.mass * as_stray))
-        least = self._least * (sized @ hits)
-        joint = anyhow * ((sized * self._with_goal[sample]) @ as_stray)
-
-        # Places are the dear part, so only the modes whose sizes fit are given them.
-        sized *= hits * placed
-        fits = sized > least[:, None]
-        fits[np.arange(len(sample)), self._drawn[sample]] = True
-        group, index = fits.nonzero()
-        true = replace(modes[index], group=group, mass=sized[group, index])
+        parts = []
+        for number, (start, end) in enumerate(pairwise(look.searchsorted(range(len(rows) + 1)))):
+            mine = slice(start, end)
+            sized, loose = size_densities(column, rows[number], sizes[mine], belief.trust)
+            sized, loose = sized * (modes.mass * as_true[number]), loose * as_stray[number]
+            alone, joint = loose @ modes.mass, np.vecdot(loose, self._with_goal[sample[mine]])
+            # Places are the dear part, so only the modes whose sizes fit are given them.
+            fits = sized > (sized.sum(axis=1) + alone)[:, None] * (NEGLECTED / self._count)
+            fits[np.arange(end - start), truth[mine]] = True
+            kept = np.flatnonzero(fits)
+            parts.append((alone, joint, kept + start * len(modes.row), sized.take(kept)))
+        alone, joint, kept, mass = map(np.concatenate, zip(*parts, strict=True))
+        group, index = np.divmod(kept, len(modes.row))
+        true = replace(modes[index], group=group, row=rows[look[group], index], mass=mass)
         true = true.meet(column, places, angles, belief.slant)
-        alone += true.totals(len(sample))
-        joint += np.bincount(true.group, self._meet_goal(true, sample[true.group]), len(sample))
-        before = (self._evidence * shares)[sample] / hits.sum()  # Pr(g | hit)
-        return float(np.log(joint / (alone * before)) @ weights)
+        true = replace(true, row=true.row % len(belief.catalogue.prior))
 
-    def _hits(self, given_hit: Array, placed: Array) -> tuple[Array, Array, Array]:
-        """The samples in which to imagine a hit, whether each is a stray, and their weights."""
-        odds = self._weights * (given_hit / self._modes.mass)[self._drawn]
-        true = odds * placed[self._drawn]
-        stray, least = odds - true, 1 / (STRAYS * self._count)
-        weights = np.array([true, np.maximum(stray, least) * (self._luck[0] * least < stray)])
-        share = float(given_hit @ placed)
-        weights *= [[share], [1 - share]] / (weights.sum(axis=1, keepdims=True) + 1e-300)
-        strays, sample = weights.nonzero()
-        return sample, strays == 1, weights[strays, sample]
+        anyhow, met = (
+            stray_density(places, belief.centre),
+            self._meet_goal(true, sample[true.group]),
+        )
+        alone = anyhow * alone + true.totals(len(look))
+        joint = anyhow * joint + np.bincount(true.group, met, len(look))
+        gains = np.log(joint / (alone * before[look, sample]))
+        return np.bincount(look, gains * weights, len(rows))
+
+    def _hits(self, as_true: Array, as_stray: Array) -> tuple[Array, Array, Array, Array]:
+        """The hits to imagine: each one's look, whether it is a stray, its sample, its weight."""
+        odds = np.stack([as_true, as_stray], axis=1)
+        weights, least = odds[..., self._drawn] * self._weights, 1 / (STRAYS * self._count)
+        stray = weights[:, 1]
+        weights[:, 1] = np.maximum(stray, least) * (self._luck[:, 0] * least < stray)
+        weights *= (odds @ self._modes.mass / (weights.sum(axis=2) + 1e-300))[..., None]
+        look, strays, sample = weights.nonzero()
+        return look, strays == 1, sample, weights[look, strays, sample]
 
     def _meet_goal(self, modes: Modes, sample: Array) -> Array:
         """Each mode's mass, times the density in it of a sample's goal."""
         if self._column:
             return modes.met(self._column, *(values[sample] for values in self._goal))
-        identity = self.belief.catalogue.identity
-        return modes.mass * (identity[modes.row] == identity[self._rows][sample])
+        return modes.mass * (self.belief.catalogue.identity[modes.row] == self._identities[sample])
 
-    def _imagine(self, column: Column, slant: complex, noise: Array) -> tuple[Array, Array]:
-        """A feature's place and axis in each sample. Noise turns with the object."""
-        rows = self._rows
+    def _imagine(
+        self, column: Column, rows: Array, sample: Array, noise: Array
+    ) -> tuple[Array, Array]:
+        """A feature's place and axis in some samples. Noise turns with the object."""
         blur = np.sqrt(column.variance[rows]) * (noise[:, 0] + 1j * noise[:, 1])
-        places = self._places + self._turns * (column.offset[rows] + blur)
+        places = self._places[sample] + self._turns[sample] * (column.offset[rows] + blur)
+        places += column.view_bias[rows] * self.belief.slant
         wobble = noise[:, 2] / np.sqrt(np.maximum(column.concentration[rows], 1e-6))
-        return places + column.view_bias[rows] * slant, self._yaws + column.angle[rows] + wobble
+        return places, self._yaws[sample] + column.angle[rows] + wobble
 
-    def _imagine_sizes(self, column: Column) -> Array:
-        rows, luck = self._rows, self._luck
-        noise, any_size = self._sizes
-        sizes = column.sizes[rows] + column.size_deviations[rows] * noise
-        if self.belief.trust < 1:
-            shorter = SIZES[0] * ((1 + abs(sizes) / SIZES[0]) ** luck[4:7].T - 1)
-            sizes = np.where(luck[7:10].T < (1 - self.belief.trust) * CUT, shorter, sizes)
-        return np.where(luck[1:4].T < column.misfits[rows, None], any_size, sizes)
+    def _imagine_hits(
+        self, column: Column, rows: Array, sample: Array, strays: Array
+    ) -> tuple[Array, Array, Array]:
+        belief, luck = self.belief, self._luck[sample]
+        noise, shares = (values[sample] for values in self._spare)
+        places, angles = self._imagine(column, rows, sample, self._noise[sample])
+        sizes = column.sizes[rows] + column.size_deviations[rows] * noise[:, :3]
+        if belief.trust < 1:
+            shorter = SIZES[0] * ((1 + abs(sizes) / SIZES[0]) ** shares[:, :3] - 1)
+            sizes = np.where(luck[:, 5:] < (1 - belief.trust) * CUT, shorter, sizes)
+        misfits = column.misfits[rows]
+        wrong = np.where(misfits == 1, 1.0, (strays | (luck[:, 1] < misfits)) / 2)
+        any_size = SIZES[0] * ((SIZES[1] / SIZES[0]) ** shares[:, :3] - 1)
+        return (
+            np.where(strays, belief.centre + ANYWHERE * (noise[:, 3] + 1j * noise[:, 4]), places),
+            np.where(strays, np.pi * shares[:, 3], angles),
+            np.where(luck[:, 2:5] < wrong[:, None], any_size, sizes).astype(np.float32),
+        )
 
     # What only a look needs is not drawn until one is weighed.
 
     @cached_property
     def _luck(self) -> Array:
         """Uniform draws that are spread evenly over any run of samples, such as one mode's."""
-        strides = np.sqrt([[2], [3], [5], [7], [11], [13], [17], [19], [23], [29]])
-        return (self._rng.random(strides.shape) + strides * np.arange(self._count)) % 1
+        strides = np.sqrt([2, 3, 5, 7, 11, 13, 17, 19])
+        return (self._rng.random(len(strides)) + np.outer(np.arange(self._count), strides)) % 1
 
     @cached_property
-    def _strays(self) -> tuple[Array, Array]:
-        noise = self._rng.standard_normal((self._count, 2)) @ (1, 1j)
-        return self.belief.centre + ANYWHERE * noise, self._rng.uniform(0, np.pi, self._count)
+    def _spare(self) -> tuple[Array, Array]:
+        return self._rng.standard_normal((self._count, 5)), self._rng.random((self._count, 4))
 
-    @cached_property
-    def _sizes(self) -> tuple[Array, Array]:
-        any_size = SIZES[0] * ((SIZES[1] / SIZES[0]) ** self._rng.random((self._count, 3)) - 1)
-        return self._rng.standard_normal((self._count, 3)), any_size
+
+@lru_cache(maxsize=1)
+def _stacked(catalogue: Catalogue) -> Column:
+    """Every visual affordance's rows, one after another."""
+    fields = (vars(column).values() for column in catalogue.columns.values())
+    return Column(*map(np.concatenate, zip(*fields, strict=True)))
 
 
 def _weighty(modes: Modes, neglected: float) -> Modes:

@@ -22,7 +22,7 @@ from models.catalogue import Column
 ANYWHERE = 0.25  # m to which noticing a thing places it, and any stray feature of it
 SIZES = (0.005, 0.5)  # m: the range of a stray size, which is uniform in log(size + least)
 CUT = np.array([0.05, 1, 1])  # hiding part of a thing can shorten it, but seldom lowers it
-LEAST_EXPONENT = -25.0  # so that three sizes' product cannot underflow in single precision
+LEAST_EXPONENT = -28.0  # so that three sizes' product cannot underflow in single precision
 UNDERFLOW = -300.0  # an exponent that is as good as any lower, whose results are slow
 
 
@@ -54,35 +54,38 @@ class Modes:
     def meet(self, column: Column, places: Array, angles: Array, slant: complex = 0j) -> Self:
         """Multiply by the density of each group's place and axis, were it truly that feature."""
         places = places[self.group] - column.view_bias[self.row] * slant
-        mass, pull, surprise, lever, gain = self._meet(column, places, angles[self.group])
-        turn, index = mass.nonzero()
+        mass, pull, surprise, lever, gain = self._meet(
+            column, places, np.exp(1j * angles)[self.group]
+        )
+        kept = np.flatnonzero(mass > 0)
+        index = kept % max(1, len(self.row))
         return type(self)(
             self.group[index],
             self.row[index],
-            mass[turn, index],
-            pull[turn, index],
+            mass.take(kept),
+            pull.take(kept),
             (self.seen + gain * surprise)[index],
             (self.model + gain * lever)[index],
             (self.variance * (1 - gain))[index],
         )
 
-    def met(self, column: Column, places: Array, angles: Array) -> Array:
-        """The mass that a place and an axis would leave of each mode. They broadcast with it."""
-        return self._meet(column, places, angles)[0].sum(axis=-2)
+    def met(self, column: Column, places: Array, axes: Array) -> Array:
+        """The mass that a place and a unit axis would leave of each mode. They broadcast."""
+        return self._meet(column, places, axes)[0].sum(axis=-2)
 
-    def _meet(self, column: Column, places: Array, angles: Array) -> tuple[Array, ...]:
+    def _meet(self, column: Column, places: Array, axes: Array) -> tuple[Array, ...]:
         """Masses and pulls gain a last axis but one, for the turns of the feature's symmetry."""
         row, before = self.row, abs(self.pull)
-        axes, scales = (table[:, row] for table in _turns(column))
+        pulls, scales = (table.take(row, axis=1) for table in _turns(column))
         precision = 1 / (self.variance + column.variance[row])
         surprise, lever = places - self.seen, column.offset[row] - self.model
         pull = (surprise * (lever.conj() * precision) + self.pull)[..., None, :]
-        pull = pull + np.exp(1j * angles)[..., None, :] * axes
+        pull = pull + axes[..., None, :] * pulls
         after = abs(pull)
         exponent = (_square(surprise) + _square(lever)) * (precision / 2)
         exponent += before + column.concentration[row]
-        mass = np.exp(np.maximum(after - exponent[..., None, :], UNDERFLOW)) * _bessel(after)
-        mass *= scales * (self.mass * precision / _bessel(before))
+        mass = np.exp(np.maximum(after - exponent[..., None, :], UNDERFLOW)) * bessel(after)
+        mass *= scales * (self.mass * precision / bessel(before))
         return mass, pull, surprise, lever, self.variance * precision
 
     def peaks(self) -> tuple[Array, Array]:
@@ -104,22 +107,24 @@ def evenly(masses: Array, rng: np.random.Generator, count: int) -> Array:
     return np.minimum(np.searchsorted(np.cumsum(masses), marks), len(masses) - 1)
 
 
-def size_density(column: Column, rows: Array, sizes: Array, trust: float) -> Array:
-    """The density of each hit's three sizes in each row, in the precision that they are given."""
-    means, deviations, misfits = (
-        np.ascontiguousarray(values[rows].T, sizes.dtype)[..., None, :]
-        for values in (column.sizes, column.size_deviations, column.misfits)
-    )
-    seen = np.ascontiguousarray(sizes.T)[..., None]
+def size_densities(column: Column, rows: Array, sizes: Array, trust: float) -> tuple[Array, Array]:
+    """The density of each hit's three sizes in each row: if it is true, and if it is a stray.
+
+    One bad view spoils several sizes at once, and must count as one surprise. So in a misfit, as in
+    a stray, each size is as likely to be wrong as right. It works in the precision of `sizes`.
+    """
+    table = _size_table(column, sizes.dtype).take(rows, axis=-1)
+    means, falls, peaks, (misfits, unmodelled, fits) = table
+    seen = sizes.T[..., None]
     stray = 1 / ((abs(seen) + SIZES[0]) * math.log(SIZES[1] / SIZES[0]))
-    excess = seen - means
-    usual = np.exp(np.maximum(excess * excess * (-0.5 / deviations**2), LEAST_EXPONENT))
-    usual *= (1 - misfits) / (deviations * math.sqrt(2 * math.pi))
+    excess = np.subtract(seen, means, order="C")
+    usual = np.exp(np.maximum(excess * excess * falls, LEAST_EXPONENT)) * peaks
+    usual += unmodelled * stray
     if trust < 1:
         cut = (1 - trust) * CUT[:, None, None]
-        usual = (1 - cut) * usual + cut * (1 - misfits) * stray * 2 * (excess < 0)
-    usual += misfits * stray
-    return usual[0] * usual[1] * usual[2]
+        usual = (1 - cut) * usual + cut * stray * 2 * (excess < 0)
+    loose = (usual + stray).prod(axis=0) / 8
+    return fits * usual.prod(axis=0) + misfits * loose, loose
 
 
 def stray_density(places: Array, centre: complex) -> Array:
@@ -133,18 +138,37 @@ def _turns(column: Column) -> tuple[Array, Array]:
     """For each turn and row, the pull of an axis at zero, and what normalises its density."""
     turns = np.arange(column.order.max())[:, None] / column.order
     axes = column.concentration * np.exp(-1j * (column.angle + 2 * math.pi * turns))
-    return axes, (turns < 1) / (2 * math.pi**2 * column.order * _bessel(column.concentration))
+    return axes, (turns < 1) / (2 * math.pi**2 * column.order * bessel(column.concentration))
 
 
-def _bessel(values: Array) -> Array:
-    """I₀(x)·exp(−x). Most are sharp, and there a short series is good to 1e-7."""
-    inverse = 1 / np.maximum(values, 100)
-    found = np.sqrt(inverse / (2 * math.pi)) * (1 + inverse * (1 / 8 + inverse * (9 / 128)))
-    if (blunt := values < 100).any():
-        from scipy.special import i0e  # slow to import, and a tree can be drawn without it
+@lru_cache(maxsize=64)
+def _size_table(column: Column, precision: np.dtype) -> Array:
+    deviations, unmodelled = column.size_deviations.T, column.misfits == 1
+    peaks = ~unmodelled / (deviations * math.sqrt(2 * math.pi))
+    shares = column.misfits, unmodelled, 1 - column.misfits
+    return np.array([column.sizes.T, -0.5 / deviations**2, peaks, shares], precision)[:, :, None]
 
-        found[blunt] = i0e(values[blunt])
-    return found
+
+def bessel(values: Array) -> Array:
+    """I₀(x)·exp(−x) from a table, to 1e-6. scipy's is several times slower, and slow to import."""
+    steps = _STEPS / (1 + values)
+    index = steps.astype(np.intp)
+    return (_INTERCEPTS[index] + _SLOPES[index] * steps) * np.sqrt(steps)
+
+
+def _tabulate() -> tuple[Array, Array]:
+    """Pieces of I₀(x)·exp(−x)·√(1 + x), which is smooth in 1 / (1 + x) all the way to zero."""
+    steps = np.arange(_STEPS + 2)
+    x = _STEPS / np.maximum(steps, 1e-9) - 1
+    near, far = np.minimum(x, 500), np.maximum(x, 500)
+    series = (1 + 1 / (8 * far) + 9 / (128 * far**2)) / np.sqrt(2 * math.pi * far)
+    values = np.where(x < 500, np.i0(near) * np.exp(-near), series) * np.sqrt((1 + x) / _STEPS)
+    slopes = np.diff(values)
+    return values[:-1] - slopes * steps[:-1], slopes
+
+
+_STEPS = 2048
+_INTERCEPTS, _SLOPES = _tabulate()
 
 
 def _square(values: Array) -> Array:
