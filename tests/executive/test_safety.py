@@ -72,7 +72,7 @@ def run(root, robot, most=600, seed=0):
     ],
 )
 def test_a_sensor_that_is_not_finite_never_reaches_a_motor(world, scene, sensor, value):
-    now_and_then = [tick for tick in range(600) if tick % 13 in (5, 6)]
+    now_and_then = [tick for tick in range(600) if tick % 13 in (1, 2)]
     robot = Tapped(world.reset(scene(BLOCK)).robot, sensor, value, now_and_then)
     root = run(load_tree("grab"), robot).root
     assert np.isfinite(robot.commands).all() and world.referee.violations == []
