@@ -16,6 +16,7 @@ NOISE_MARGIN = 3.5  # standard deviations of the table's measured height
 FEWEST_PIXELS = 5
 NARROWEST_GAP = 0.006  # m; things nearer to each other than this are one blob
 PIXEL_STRETCH = 1.8  # how much farther apart pixels fall on the table than face-on
+LONGEST_SHADOW = 0.035  # m of a thing that its own higher part may hide
 IN_FRONT = 0.02  # m by which a neighbouring pixel must be nearer, to be hiding something
 
 
@@ -123,5 +124,35 @@ def segment(
     if carried:
         free = ((points - carried[0]) ** 2).sum(axis=1) > carried[1] ** 2
         rows, columns, points = rows[free], columns[free], points[free]
-    pieces = Blob(frame, rows, columns, points).pieces()
+    pieces = _joined(Blob(frame, rows, columns, points))
     return [Blob(frame, rows[piece], columns[piece], points[piece]) for piece in pieces]
+
+
+def _joined(everything: Blob) -> list[Array]:
+    """Pieces, joined where one hides the start of another.
+
+    Behind a separate thing, the next one shows its near side. A lower part of the same thing shows
+    only more of its top.
+    """
+    pieces = everything.pieces()
+    if len(pieces) < 2:
+        return pieces
+    rows, columns, points = everything.rows, everything.columns, everything.points
+    labels = np.full(len(points) + 1, -1)  # the last stands for no pixel
+    for label, piece in enumerate(pieces):
+        labels[piece] = label
+    index = np.full(np.add(everything.frame.depth.shape, (3, 0)), -1)
+    index[rows + 2, columns] = np.arange(len(points))
+    near, beyond = index[rows + 3, columns], index[rows, columns]
+    edge = (labels[near] != labels[:-1]) & (labels[near] >= 0) & (labels[:-1] >= 0) & (beyond >= 0)
+    groups = list(range(len(pieces)))
+    for far, close in set(
+        zip(labels[:-1][edge].tolist(), labels[near][edge].tolist(), strict=True)
+    ):
+        seam = edge & (labels[:-1] == far) & (labels[near] == close)
+        gap = np.median(np.hypot(*(points[seam] - points[near[seam]])[:, :2].T))
+        rise = np.median(points[beyond[seam], 2] - points[seam, 2])
+        if seam.sum() >= 3 and gap < LONGEST_SHADOW and rise < LOWEST / 2:
+            groups = [groups[close] if group == groups[far] else group for group in groups]
+    members = np.append(groups, -1)[labels[:-1]]
+    return [np.flatnonzero(members == group) for group in dict.fromkeys(groups)]

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from controllers.blobs import Blob
+from controllers.errors import SearchtrackError
 from controllers.features import Feature, highest
 from controllers.geometry import Array
 from controllers.guide import UNGUIDED
@@ -30,8 +31,11 @@ class Senses:
         self.grip_height = 0.0  # of the fingertips above that thing's underside
         self.overhang = 0.0  # how far below the fingertips it could hang, were it to swing
         self._reached_for: Blob | None = None
+        self._last_hand = self.body.home_hand, np.zeros((6, len(self.body.joints)))
         self.reading = robot.read()
         self.refresh()
+        if not self.sound:
+            raise SearchtrackError("the robot's first reading is not finite")
 
     def refresh(self) -> None:
         """Start a tick. A reading that is not finite is ignored, and `sound` is then false."""
@@ -64,7 +68,11 @@ class Senses:
             pose, arm_jacobian = self.robot.hand()
             jacobian = np.zeros((6, len(self.body.joints)))
             jacobian[:, ARM] = arm_jacobian
-            self._hand = pose, jacobian
+            if np.isfinite(pose.sum() + arm_jacobian.sum()):
+                self._last_hand = pose, jacobian
+            else:  # one NaN would stay in every controller's filters
+                self.sound = False
+            self._hand = self._last_hand
         return self._hand
 
     @property

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import deque
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -143,6 +143,8 @@ class Vision:
         """None if it was dropped, or shows only something in front of the lens."""
         if field not in self._frames:
             frame = self._senses.robot.frame(field)
+            if frame and np.isinf(frame.depth).any():  # as some cameras say "no return"
+                frame = replace(frame, depth=np.where(np.isinf(frame.depth), np.nan, frame.depth))
             self._frames[field] = (
                 None if not frame or obstructed(frame) else self._fit(frame, field)
             )

@@ -150,5 +150,5 @@ def _visual(learned: dict[int, tuple[Any, ...]], rests: int, kind: str) -> Colum
         sizes=each("sizes"),
         size_deviations=each("size_deviations"),
         misfits=1 - (1 - each("misfits")) * (1 - differs),
-        blind_side=each("blind_side") @ (1, 1j),
+        blind_side=each("blind_side") @ (1, 1j) * (differs == 0),
     )

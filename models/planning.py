@@ -102,10 +102,8 @@ class Planner:
         looks = [kind for kind in hits if not thing.tries[kind]]
         missed = (k for k in hits if thing.tries[k] == 1 and thing.evidence[k] is None)
         retries = [kind for kind in missed if hits[kind] > UNLIKELY]
-        information = {
-            kind: outlook.information(kind) if hits[kind] > UNLIKELY else Information(0.0, 0.0)
-            for kind in (*looks, *retries)
-        }
+        information = dict.fromkeys((*looks, *retries), Information(0.0, 0.0))
+        information |= outlook.weigh([kind for kind in information if hits[kind] > UNLIKELY])
         seconds = {k: self._seconds(outlook.belief, k, hits[k], gaze) for k in information}
         now = Round(
             looks, retries, information, seconds, outlook.entropy, success, self.epsilon, self.rng

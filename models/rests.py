@@ -16,6 +16,7 @@ from models.objects import ObjectModel, Rest
 
 DOUBT = 0.04  # odds of "only a look-alike" that a poor view of the object itself may leave
 POOR = 0.93  # the quantile of views that counts as poor
+LEAST_ODDS = 0.005  # lower, and anything of about the same size would pass for it
 OUTLINE_POINTS = 16
 
 
@@ -39,7 +40,7 @@ def fit_rest(views: Sequence[View], share: float, object_to_rest: Array, points:
             belief = believe(view, catalogue)
             odds.append(1 / max(belief.is_one_of([]), 1e-9) - 1)
             errors.append(pose_of(belief, rest)[1] - view.yaw)
-    lookalike = float(f"{np.clip(DOUBT / np.quantile(odds, POOR), 1e-4, 1):.2g}")
+    lookalike = float(f"{np.clip(DOUBT / np.quantile(odds, POOR), LEAST_ODDS, 1):.2g}")
     order = symmetry(np.array(errors), (1, 2, 4))[0]
     return fitted(views).model_copy(update={"lookalike": lookalike, "symmetry": order})
 

@@ -25,6 +25,8 @@ from sim.urdf import load_urdf
 
 PERIOD = 1 / 30  # s per tick
 PAD_RADIUS = 0.01  # m: the lever of a soft pad's resistance to twisting
+HOLDING_GAIN = 0.5  # 1/s
+BRAKING_TICKS = 5  # after which an arm that is told to stand is held where it stopped
 FULL_TURN = 2 * math.pi  # the range given to a joint that has no limits
 
 
@@ -102,9 +104,15 @@ class SimulatedRobot:
         for column, position in zip(self._arm, positions[ARM], strict=True):
             self._bullet.resetJointState(self.id, self._movable[column], position)
         self._read_joints()
+        self._idle = 0  # ticks for which the arm has been told to stand
         self._command(np.zeros(len(self._arm)))
 
     def _command(self, arm: Array) -> None:
+        self._idle = 0 if arm.any() else self._idle + 1
+        if self._idle <= BRAKING_TICKS:
+            self._held = self._positions[ARM].copy()
+        else:  # the solver leaves a velocity motor creeping, by a centimetre a minute at the hand
+            arm = (self._held - self._positions[ARM]) * HOLDING_GAIN
         rates, efforts = self._gripper.motors(float(self._positions[GRIPPER]), PERIOD)
         self._bullet.setJointMotorControlArray(
             self.id,

@@ -181,7 +181,7 @@ class TaskGoal(Looking):
 
     def _report(self, thing: Instance) -> str:
         self.thing = thing
-        if self.goal == IDENTITY:
+        if self.goal == IDENTITY and self.names is None:
             self.runtime.recognised = thing.name
         self.set_output("identity", thing.name)
         self.set_output("feature", thing.evidence.get(self.goal) or thing.blob.feature)
