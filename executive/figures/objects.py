@@ -92,7 +92,7 @@ def _rim(feature: FeatureModel) -> Array:
         corners = np.array([(1, 1), (-1, 1), (-1, -1), (1, -1), (1, 1)]) * (scale, breadth) / 2
     else:
         turns = np.linspace(0, 2 * math.pi, 33)
-        corners = np.column_stack([np.cos(turns), np.sin(turns)]) * (scale + breadth) / 4
+        corners = np.column_stack([np.cos(turns), np.sin(turns)]) * breadth / 2
     flat = corners @ rotation(feature.angle).T + feature.offset
     return np.column_stack([flat, np.full(len(flat), height)])
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
+from matplotlib.figure import SubFigure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from controllers.geometry import Array
@@ -42,22 +43,23 @@ def plot_run(result: Result, path: Path) -> None:
             if looks:
                 _promises(panels[0].add_subplot(grid[2 * row + 1, column]), decision, looks)
         if count > 1:
-            _curves(*panels[1].subplots(1, 2), decisions=result.decisions)
+            _curves(panels[1], result.decisions)
 
 
-def draw_goals(axes: Axes, thing: Array, goals: Array, colours: object = FAINT) -> None:
+def draw_goals(axes: Axes, thing: Array, goals: Array, colours: Array | str = FAINT) -> None:
     """A thing's points from above, and goals (x, y, θ) as dots with a stroke along their axis."""
     known = thing if len(thing) else goals[:, :2] if len(goals) else np.zeros((1, 2))
     middle = (known.min(axis=0) + known.max(axis=0)) / 2
     half = max(NEAREST, 1.15 * abs(known - middle).max())
     if len(goals):
         half = max(half, 1.2 * np.quantile(abs(goals[:, :2] - middle).max(axis=1), 0.8))
-    axes.scatter(*thing.T, s=max(0.5, (0.75 / half) ** 2), c=colours, marker="s", linewidths=0)
+    area = max(0.5, (0.75 / half) ** 2)  # so that the points join up
+    axes.scatter(thing[:, 0], thing[:, 1], s=area, c=colours, marker="s", linewidths=0)
     stroke = 0.06 * half * np.column_stack([np.cos(goals[:, 2]), np.sin(goals[:, 2])])
     ends = np.stack([goals[:, :2] - stroke, goals[:, :2] + stroke], axis=1)
     strength = min(0.5, 25 / max(1, len(goals)))
     axes.add_collection(LineCollection(list(ends), colors=GOAL, linewidths=0.7, alpha=strength))
-    axes.scatter(*goals[:, :2].T, s=5, c=GOAL, linewidths=0, zorder=3)
+    axes.scatter(goals[:, 0], goals[:, 1], s=5, c=GOAL, linewidths=0, zorder=3)
     x, y = middle
     axes.set(xlim=(x - half, x + half), ylim=(y - half, y + half), aspect="equal")
     axes.set(xlabel="x (m)", ylabel="y (m)")
@@ -67,7 +69,7 @@ def draw_goals(axes: Axes, thing: Array, goals: Array, colours: object = FAINT) 
 def _round(axes: Axes, number: int, decision: Decision) -> None:
     goals = np.reshape(decision.goal_samples, (-1, 4))[:, [0, 1, 3]]
     draw_goals(axes, np.reshape(decision.outline, (-1, 2)), goals)
-    heading = plain(f"{number}. {decision.node}, at {decision.time:.1f} s", 36)
+    heading = f"{number}. {plain(decision.node, 22)}, at {decision.time:.1f} s"
     axes.set_title(f"{heading}\n→ {plain(f'{decision.choice}: {decision.why}', 34, 2)}", size=9)
     beliefs = [f"{plain(name, 20)} {p:.0%}" for name, p in decision.identity.items() if p >= 0.1]
     odds = f"entropy {decision.entropy:.1f} nats, success {decision.predicted_success:.0%}"
@@ -96,7 +98,8 @@ def _promises(axes: Axes, decision: Decision, room: int) -> None:
     axes.spines["bottom"].set_visible(False)
 
 
-def _curves(entropy: Axes, success: Axes, decisions: Sequence[Decision]) -> None:
+def _curves(panel: SubFigure, decisions: Sequence[Decision]) -> None:
+    entropy, success = panel.subplots(1, 2)
     rounds, marker = range(1, len(decisions) + 1), "o" if len(decisions) < 40 else ""
     entropies = [d.entropy if d.goal_samples else np.nan for d in decisions]
     entropy.plot(rounds, entropies, marker=marker, color=INK)

@@ -40,7 +40,7 @@ def _lesson(row: SubFigure, lesson: Lesson) -> None:
     curve, diagram, *others = row.subplots(1, len(ratios), width_ratios=ratios)
     row.suptitle(plain(f"{schema.name}   {schema.description}", 130), x=0.005, ha="left")
     _curve(curve, lesson.trials)
-    followed = (e for e in lesson._learner.experiences if schema.policy.get(e.state) == e.action)
+    followed = (e for e in lesson.experiences if schema.policy.get(e.state) == e.action)
     draw_policy(diagram, schema, Counter((e.state, e.outcome) for e in followed))
     diagram.set_title(plain(f"Policy, over [{' '.join(schema.elements)}]", 60), loc="center")
     for axes, (name, first) in zip(others, views, strict=True):

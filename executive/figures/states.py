@@ -70,7 +70,9 @@ def _draws(schema: SchemaModel, vector: Vector) -> bool:
 
 def _state(axes: Axes, middle: Array, size: Array, rows: tuple[str, str], colour: str) -> None:
     corner, style = tuple(middle - size / 2), "round,pad=0,rounding_size=8"
-    axes.add_patch(FancyBboxPatch(corner, *size, style, fc=(colour, 0.1), ec=colour, lw=1.2))
+    axes.add_patch(
+        FancyBboxPatch(corner, size[0], size[1], style, fc=(colour, 0.1), ec=colour, lw=1.2)
+    )
     for rise, words, weight in zip((7, -7), rows, ("bold", "normal"), strict=True):
         label = _Label(middle[0], middle[1] + rise, words, weight=weight, ha="center", va="center")
         axes.add_artist(label).set_in_layout(False)
