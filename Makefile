@@ -1,7 +1,7 @@
 # Each target builds what it needs in $(VENV). ARGS goes to its command: make run ARGS="--seed 3"
 
 VENV ?= .venv
-TREE ?= $(if $(wildcard trees/radio.py),radio,grab)
+TREE ?= radio
 
 # pybullet has wheels up to Python 3.11. On a later one pip compiles it, which takes minutes.
 PYTHON ?= $(shell for python in python3.11 python3 python3.12 python3.13 python3.14 python; do \

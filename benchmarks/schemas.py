@@ -86,7 +86,7 @@ def one_seed(seed: int) -> dict:
 
         lesson = Lesson(CONTEXTS["reach_grasp"], world, library, seed)
         found["schemas"], _ = _until_learned(lesson, float("inf"))
-        while len(lesson.trials) < lesson.context.trials:
+        while not lesson.finished:
             lesson.trial()
         library.unsaved["reach_grasp"] = lesson.schema()
         with library.in_use():

@@ -103,6 +103,10 @@ class Colour(Shape):
         kept = [piece for piece in pieces if len(piece) >= max(least, len(pieces[0]) / 4)]
         return speckled.part(np.concatenate(kept)) if kept else None
 
+    def feature(self, part: Blob, table_height: float) -> Feature:
+        """At its mean height, which tells a painted top from a thing that is painted all over."""
+        return replace(super().feature(part, table_height), z=float(part.points[:, 2].mean()))
+
     def __str__(self) -> str:
         return f"{self.name} patch"
 

@@ -22,7 +22,8 @@ if TYPE_CHECKING:
 
 UNKNOWN = "unknown"
 STRANGER = 0.2  # prior chance that a thing resembles no model
-DIFFERENCE = 0.1  # chance that a look-alike differs from its model in any one respect
+DIFFERENCE = (0.1, 0.15)  # chance that a look-alike differs in one respect of form, and of colour
+STEADY = 0.75  # chance of detection from which a feature can testify against an object
 UNSEEN = 0.004  # chance of detecting a feature that training never did
 GOAL_BLUR = (0.003, math.radians(4))  # the precision to which a goal matters
 
@@ -132,8 +133,11 @@ def _visual(learned: dict[int, tuple[Any, ...]], rests: int, kind: str) -> Colum
     # A colour that a model lacks was never seen, but every thing has every geometric feature.
     entries = [learned.get(row, (0j, 0.0, float(usual == 1), _NEVER)) for row in range(rests)]
     entries = [*entries, *entries, (0j, 0.0, min(usual, 1 - UNSEEN), _NEVER)]
-    differs = np.repeat([0.0, DIFFERENCE, 0.0], [len(entries) // 2] * 2 + [1])
+    differs = np.repeat([0.0, DIFFERENCE[kind in COLOURS], 0.0], [len(entries) // 2] * 2 + [1])
     offset, angle, chance, models = zip(*entries, strict=True)
+
+    # A feature that comes and goes is often half seen, so its being amiss tells nothing.
+    amiss = differs * (np.array(chance) > STEADY)
 
     def each(field: str) -> Array:
         return np.array([getattr(model, field) for model in models])
@@ -146,9 +150,9 @@ def _visual(learned: dict[int, tuple[Any, ...]], rests: int, kind: str) -> Colum
         order=np.maximum(each("symmetry"), 1),
         angle=np.array(angle),
         concentration=(each("symmetry") > 0) / each("angle_deviation") ** 2,
-        outliers=1 - (1 - each("outliers")) * (1 - differs),
+        outliers=1 - (1 - each("outliers")) * (1 - amiss),
         sizes=each("sizes"),
         size_deviations=each("size_deviations"),
-        misfits=1 - (1 - each("misfits")) * (1 - differs),
+        misfits=1 - (1 - each("misfits")) * (1 - amiss),
         blind_side=each("blind_side") @ (1, 1j) * (differs == 0),
     )

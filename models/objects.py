@@ -63,7 +63,10 @@ class GraspModel(Section):
 
 
 class Rest(Section):
-    """One stable way up. Its frame is on the table, under the middle of the object."""
+    """One stable way up. Its frame is on the table, under the middle of the object.
+
+    A way up has two of these if the object looks quite different from some side.
+    """
 
     share: float = Field(gt=0, le=1)
     object_to_rest: tuple[Row, Row, Row]
@@ -94,8 +97,9 @@ class ObjectModel(Stored):
 
     def grasps_in(self, rest: Rest) -> list[GraspModel]:
         """A rest's own grasps, then the best of each other rest that the table leaves room for."""
-        others = (other for other in self.rests if other is not rest and other.grasps)
-        carried = (carry_over(other.grasps[0], other, rest) for other in others)
+        others = {other.object_to_rest: other for other in self.rests if other.grasps}
+        others.pop(rest.object_to_rest, None)
+        carried = (carry_over(other.grasps[0], other, rest) for other in others.values())
         return [*rest.grasps, *filter(None, carried)]
 
     def affordances(self) -> Iterator[str]:

@@ -33,10 +33,10 @@ def extract_policy(
         judged = [s for s in model.reached(candidate) if not s or model.well_tried(s, candidate[s])]
         return bool((model.values(candidate)[judged] >= (1 - TOLERANCE) * best[judged]).all())
 
-    def complexity(candidate: Array) -> tuple[int, int, int]:
+    def complexity(candidate: Array) -> tuple[int, ...]:
         used = [candidate[state] for state in model.reached(candidate) if best[state] > 0]
         members = sum(len(model.actions[action]) for action in set(used))
-        return len(set(used)), sum(action != candidate[0] for action in used), members
+        return len(set(used)), len(used), sum(action != candidate[0] for action in used), members
 
     while True:
         ranked = sorted(model.variations(choices), key=complexity)

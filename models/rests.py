@@ -12,41 +12,67 @@ from models.belief import Belief
 from models.catalogue import Catalogue
 from models.fitting import View, fit_feature, short, symmetry
 from models.network import network
-from models.objects import ObjectModel, Rest
+from models.objects import FeatureModel, ObjectModel, Rest
 
 DOUBT = 0.04  # odds of "only a look-alike" that a poor view of the object itself may leave
 POOR = 0.93  # the quantile of views that counts as poor
 LEAST_ODDS = 0.005  # lower, and anything of about the same size would pass for it
+ODD = 8.0  # times the usual odds, from which a view is of another kind
+FEWEST_VIEWS, FOLDS = 12, 3
 OUTLINE_POINTS = 16
 
 
-def fit_rest(views: Sequence[View], share: float, object_to_rest: Array, points: Array) -> Rest:
-    """A fickle object thus needs more against it than a plain one, before it is called unknown."""
+def fit_rests(
+    views: Sequence[View], share: float, object_to_rest: Array, points: Array
+) -> list[Rest]:
+    """One rest or, if it looks quite different from some side, one for each of the two looks."""
+    bare = Rest(
+        share=share,
+        object_to_rest=[short(*row) for row in object_to_rest],
+        features={"shape": FeatureModel(detection=1.0)},
+        outline=[short(x, y) for x, y in _hull(points[:, :2])],
+    )
+    rest, odds = _calibrated(bare, views)
+    odd = odds > ODD * np.median(odds)
+    if odd.sum() < FEWEST_VIEWS:
+        return [rest]
+    parts = (
+        [view for view, is_odd in zip(views, odd, strict=True) if is_odd == side]
+        for side in (False, True)
+    )
+    return [
+        _calibrated(
+            bare.model_copy(update={"share": round(share * len(part) / len(views), 4)}), part
+        )[0]
+        for part in parts
+    ]
+
+
+def _calibrated(bare: Rest, views: Sequence[View]) -> tuple[Rest, Array]:
+    """A fickle object needs more against it than a plain one does, before it is called unknown.
+
+    Also gives the odds of "only a look-alike" for each view, under a fit that left it out.
+    """
 
     def fitted(some: Sequence[View]) -> Rest:
-        return Rest(
-            share=share,
-            object_to_rest=[short(*row) for row in object_to_rest],
-            lookalike=1.0,
-            features={kind: fit for kind in ASPECTS if (fit := fit_feature(kind, some))},
-            outline=[short(x, y) for x, y in _hull(points[:, :2])],
-        )
+        features = {kind: fit for kind in ASPECTS if (fit := fit_feature(kind, some))}
+        return bare.model_copy(update={"features": features, "lookalike": 1.0})
 
-    odds, errors = [], []
-    for fold in range(3):
-        rest = fitted([view for number, view in enumerate(views) if number % 3 != fold])
-        catalogue = alone(rest)
-        for view in views[fold::3]:
-            belief = believe(view, catalogue)
-            odds.append(1 / max(belief.is_one_of([]), 1e-9) - 1)
-            errors.append(pose_of(belief, rest)[1] - view.yaw)
+    odds, errors = np.zeros((2, len(views)))
+    for fold in range(FOLDS):
+        rest = fitted([view for number, view in enumerate(views) if number % FOLDS != fold])
+        catalogue = alone([rest])
+        for number in range(fold, len(views), FOLDS):
+            belief = believe(views[number], catalogue)
+            odds[number] = 1 / max(belief.is_one_of([]), 1e-9) - 1
+            errors[number] = pose_of(belief, [rest])[1] - views[number].yaw
     lookalike = float(f"{np.clip(DOUBT / np.quantile(odds, POOR), LEAST_ODDS, 1):.2g}")
-    order = symmetry(np.array(errors), (1, 2, 4))[0]
-    return fitted(views).model_copy(update={"lookalike": lookalike, "symmetry": order})
+    found = {"lookalike": lookalike, "symmetry": symmetry(errors, (1, 2, 4))[0]}
+    return fitted(views).model_copy(update=found), odds
 
 
-def alone(rest: Rest) -> Catalogue:
-    return Catalogue(network([ObjectModel(name="it", rests=[rest])]))
+def alone(rests: list[Rest]) -> Catalogue:
+    return Catalogue(network([ObjectModel(name="it", rests=rests)]))
 
 
 def believe(view: View, catalogue: Catalogue) -> Belief:
@@ -58,10 +84,11 @@ def believe(view: View, catalogue: Catalogue) -> Belief:
     return belief
 
 
-def pose_of(belief: Belief, rest: Rest) -> tuple[complex, float]:
+def pose_of(belief: Belief, rests: Sequence[Rest]) -> tuple[complex, float]:
     """The likeliest place and yaw of the rest's frame."""
     places, yaws = belief.modes.peaks()
     best = np.argmax(belief.modes.mass)
+    rest = rests[belief.modes.row[best] % len(rests)]
     origin = complex(*rest.features["shape"].offset)
     return places[best] - cmath.rect(1, yaws[best]) * origin, float(yaws[best])
 

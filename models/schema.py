@@ -1,8 +1,8 @@
 """A learned schema: its elements, its policy over their states, and its search distributions."""
 
-from typing import Literal, Self, TypeAlias
+from typing import Any, Literal, Self, TypeAlias
 
-from pydantic import Field, model_validator
+from pydantic import Field, computed_field, model_validator
 
 from controllers.errors import suggest
 from controllers.files import Section
@@ -40,6 +40,12 @@ class SchemaModel(Stored):
     distributions: dict[str, SearchDistribution] = {}
     learned_by: str | None = None
 
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def state(self) -> list[str]:
+        """Stored, because a tool that rewrites JSON may sort the elements' keys."""
+        return list(self.elements)
+
     @property
     def start(self) -> Vector:
         return State.UNKNOWN * len(self.elements)
@@ -51,6 +57,19 @@ class SchemaModel(Stored):
     def action(self, vector: Vector) -> Action:
         """A state that training never met starts the schema over, which is always safe to do."""
         return self.policy.get(vector, self.policy[self.start])
+
+    @model_validator(mode="before")
+    @classmethod
+    def _in_order(cls, data: Any) -> Any:
+        if not (isinstance(data, dict) and "state" in data):
+            return data
+        data = dict(data)
+        state, elements = data.pop("state"), data.get("elements")
+        if not isinstance(elements, dict):
+            return data
+        if not isinstance(state, list) or sorted(map(str, state)) != sorted(elements):
+            raise ValueError("state: it must name each of the elements once")
+        return data | {"elements": {str(name): elements[str(name)] for name in state}}
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:

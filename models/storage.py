@@ -29,7 +29,7 @@ class Stored(Section):
             raise ValueError(f'its format is "{kind}", not "{cls.KIND}"')
         if version != cls.VERSION:
             raise ValueError(
-                f"its format version is {version}, and this searchtrack reads {cls.VERSION}; "
+                f"its format version is {version!r}, and this searchtrack reads {cls.VERSION}; "
                 "upgrade searchtrack, or learn it again"
             )
         return data

@@ -49,6 +49,8 @@ def teach_schemas(
                 lesson = Lesson(context, world, library, seed, robot, folder)
                 for _ in progress.track(range(context.trials), description=context.name):
                     lesson.trial()
+                while not lesson.finished:
+                    lesson.trial()
                 model = library.unsaved[context.name] = lesson.schema(how)
                 with library.in_use():
                     Schema(model)  # one that cannot be compiled must not replace one that can
@@ -147,14 +149,15 @@ def _describe_schema(lesson: Lesson, model: SchemaModel) -> str:
 
 
 def _describe_object(model: ObjectModel) -> str:
-    graspable = [rest for rest in model.rests if rest.grasps]
+    ways = {rest.object_to_rest: rest for rest in model.rests}.values()
+    graspable = any(rest.grasps for rest in ways)
     lines = [
-        f"{model.name}: rests in {len(model.rests)} ways",
+        f"{model.name}: rests in {len(ways)} ways",
         f"  features worth tracking: {', '.join(model.affordances()) or 'none'}",
     ]
     if not graspable:
         return "\n".join([*lines, "  no grasp lifted it; it can still be recognised"])
-    for number, rest in enumerate(model.rests, 1):
+    for number, rest in enumerate(ways, 1):
         height = rest.features["shape"].sizes[0] * 1000
         held = ", ".join(f"{g.successes}/{g.trials}" for g in rest.grasps)
         grasps = f"grasps held {held}" if held else "no grasp lifted it"

@@ -10,6 +10,8 @@ from executive.nodes.routine import Failed, Routine, Script, Step
 from executive.nodes.task_goal import OBJECT, PLANNING, TaskGoal
 from models.information import IDENTITY
 
+RETRIES = 2
+
 
 class Pick(TaskGoal):
     """Finds an object, grasps it and lifts it; SUCCESS once the fingers feel it hang steady.
@@ -41,7 +43,8 @@ class Recognise(Find):
 class WhileFound(Routine):
     """Runs its children in order, again and again, for as long as an object is on the table.
 
-    It succeeds once none is left. It fails if a child does, or if a thing may or may not be one.
+    It succeeds once none is left. If a child fails, it starts the round again, twice at most. It
+    fails if that object is never dealt with, or if a thing may or may not be one.
     """
 
     INPUT_PORTS = {
@@ -55,14 +58,25 @@ class WhileFound(Routine):
         self.add_children(list(children))
 
     def script(self) -> Script[str]:
-        self._find.names, rounds = self.get_input("object"), 0
+        self._find.names, done, setbacks = self.get_input("object"), 0, 0
+        unfinished: dict[str, str] = {}
         while not (absence := (yield Step(self._find))):
             assert self._find.thing
-            self.set_output("identity", self._find.thing.name)
-            for child in self.children[1:]:
-                if failure := (yield Step(child)):
-                    raise Failed(failure)
-            rounds += 1
-        if self._find.survey.doubtful:
-            raise Failed(absence)
-        return f"none is left, after {rounds}"
+            name = self._find.thing.name
+            self.set_output("identity", name)
+            if failure := (yield from self._round()):
+                unfinished[name], setbacks = f"{name}: {failure}", setbacks + 1
+                if setbacks > RETRIES or self.runtime.senses.gripping:
+                    raise Failed(unfinished[name])
+            else:
+                unfinished.pop(name, None)
+                done, setbacks = done + 1, 0
+        if unfinished or self._find.survey.doubtful:
+            raise Failed(next(iter(unfinished.values()), absence))
+        return f"none is left, after {done}"
+
+    def _round(self) -> Script[str | None]:
+        for child in self.children[1:]:
+            if failure := (yield Step(child)):
+                return failure
+        return None

@@ -145,7 +145,8 @@ class Skill(Selector):
         tracking = self.vector[-1] == State.TRANSIENT
         for name, node in members.items():
             if name in self.searchers and self.searchers[name].spent and not tracking:
-                return " and ".join(filter(None, (node.feedback_message, self._setback)))
+                first, *_ = self._setback.split(" and ")  # a nested schema's own account is enough
+                return " and ".join(filter(None, (node.feedback_message, first)))
             if self._starts[name] > ATTEMPTS:
                 return f"gave up after {ATTEMPTS} attempts: {self._setback}".removesuffix(": ")
             if node.status is Status.FAILURE:

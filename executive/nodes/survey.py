@@ -12,11 +12,12 @@ from controllers.vision import Sighting
 from executive.nodes.routine import Script
 from executive.runtime import Runtime
 from models.catalogue import UNKNOWN, Catalogue
-from models.instances import Instance
+from models.instances import SURE, Instance
 
 SWEEPS = 2  # of the table, since a thing may move to where the head has already been
 SPACING = 0.05  # m between the points that a sweep must cover
 DOUBT = 0.01  # probability below which a thing is ruled out
+CERTAIN = 0.96  # probability from which no other thing need be compared with it
 MOST_VIEWS = 150  # of things, in one search
 
 
@@ -32,7 +33,8 @@ class Survey:
     ) -> None:
         self._runtime, self._catalogue, self._names, self._view = runtime, catalogue, names, view
         self._rejected: list[Instance] = []
-        self._views = 0
+        self._deferred: list[Instance] = []
+        self._views, self._swept = 0, False
         self.start_over()
 
     def start_over(self) -> None:
@@ -41,6 +43,13 @@ class Survey:
 
     def reject(self, instance: Instance) -> None:
         self._rejected.append(instance)
+
+    def defers(self, instance: Instance) -> bool:
+        """Put a likely thing by, once, until the rest of the table has shown nothing likelier."""
+        likely = SURE <= self._fit(instance) < CERTAIN and not instance.loaded
+        if likely and not self._swept:
+            self._deferred.append(instance)
+        return instance in self._deferred
 
     def next_thing(self) -> Script[Instance | None]:
         table = self._runtime.table
@@ -84,7 +93,10 @@ class Survey:
         sweeps = self._sweeps
         self.start_over()
         self._sweeps = sweeps + 1
-        if self._sweeps < SWEEPS:
+        deferred, self._deferred, self._swept = self._deferred, [], True
+        if deferred:
+            self._sweeps = 0
+        elif self._sweeps < SWEEPS:
             # Another view may settle a doubt, and an old memory may be of something else by now.
             self._rejected = [i for i in self._rejected if not self._in_doubt(i)]
             for instance in self._runtime.table.instances:
@@ -101,7 +113,8 @@ class Survey:
 
     def _may_fit(self, instance: Instance) -> bool:
         unexamined = not instance.evidence
-        return instance not in self._rejected and (unexamined or self._fit(instance) > DOUBT)
+        passed = instance in self._rejected or instance in self._deferred
+        return not passed and (unexamined or self._fit(instance) > DOUBT)
 
 
 def on(instance: Instance, gaze: Array | None = None, **more: object) -> Guide:

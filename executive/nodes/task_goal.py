@@ -87,6 +87,8 @@ class TaskGoal(Looking):
         while thing := (yield from self.survey.next_thing()):
             if strategy.free and (unseen := [kind for kind in ASPECTS if not thing.tries[kind]]):
                 thing.measure(unseen, thing.blob)
+            if strategy.free and self.survey.defers(thing):
+                continue
             if (yield from self._pursue(thing, planner)):
                 return self._report(thing)
         raise Failed(self.survey.verdict())

@@ -18,11 +18,11 @@ from models.fitting import View
 from models.instances import camera_slant
 from models.library import Library
 from models.objects import ObjectModel, Rest
-from models.rests import alone, believe, fit_rest, pose_of
+from models.rests import alone, believe, fit_rests, pose_of
 from sim.turntable import Turntable, WayUp
 from sim.world import World
 
-VIEWS = (60, 28)  # of the upright rest, and of each other
+VIEWS = (150, 36)  # of the upright rest, and of each other
 LIGHT = (0.65, 1.35)  # views are judged as if under these lights, so that fickle colours show it
 FUSED = 12  # views whose points the grasps are sought in
 
@@ -41,23 +41,24 @@ class ObjectLesson:
             progress(number, len(ways))
             views = [seen[0] for _ in range(VIEWS[number > 0]) if (seen := self._view(way))]
             if len(views) >= VIEWS[1] / 2:
-                rests.append(self._rest(way, views, rests))
+                rests += self._rests(way, views, rests)
         progress(len(ways), len(ways))
         if not rests:
             raise SearchtrackError(f"{self._name}: too small or too flat for the camera to see")
         return ObjectModel(name=self._name, rests=rests)
 
-    def _rest(self, way: WayUp, views: list[View], earlier: list[Rest]) -> Rest:
+    def _rests(self, way: WayUp, views: list[View], earlier: list[Rest]) -> list[Rest]:
         points = highest(np.concatenate([view.points for view in views[:FUSED]]), 0.002)
-        rest = fit_rest(views, round(way.share, 4), self._turntable.object_to_rest(way), points)
-        catalogue = alone(rest)
+        rests = fit_rests(views, round(way.share, 4), self._turntable.object_to_rest(way), points)
+        catalogue = alone(rests)
 
         def perceive(load: float) -> tuple[Sighting, complex, float] | None:
             seen = self._view(way, load, lit=False)
-            return (seen[1], *pose_of(believe(seen[0], catalogue), rest)) if seen else None
+            return (seen[1], *pose_of(believe(seen[0], catalogue), rests)) if seen else None
 
         trials = GraspTrials(self._world.robot, self._library, perceive, self._rng)
-        return rest.model_copy(update={"grasps": trials.find(points, rest, earlier)})
+        grasps = trials.find(points, rests[0], earlier)
+        return [rest.model_copy(update={"grasps": grasps}) for rest in rests]
 
     def _view(
         self, way: WayUp, load: float = 1.0, lit: bool = True

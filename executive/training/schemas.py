@@ -23,6 +23,8 @@ from sim.scene import Scene
 from sim.world import World
 
 TRIAL_TIME = 40.0  # s of robot time
+PROOF = 4  # trials in a row
+OVERTIME = 3  # times a context's trials after which a lesson ends regardless
 
 
 @dataclass(frozen=True)
@@ -68,6 +70,8 @@ class Lesson:
         self._distributions: dict[str, SearchDistribution] = {}
         self.outcomes: dict[str, list[Array]] = {}
         self.trials: list[Trial] = []
+        self._candidate: dict[Vector, Action] = {}  # kept, after the last trial, while it works
+        self._proof = 0
 
     def trial(self) -> Trial:
         context, seed = self.context, int(self._rng.integers(2**32))
@@ -76,6 +80,8 @@ class Lesson:
         reward, number = Reward(), len(self.trials)
         testing = number % 4 >= 2 or number >= context.trials * 2 / 3
         policy = self._policy() if testing else {}
+        if number >= context.trials:
+            self._candidate = policy
         with self._library.in_use(), Scope().entered():
             practice = Practice(context, self._learner, self._distributions, reward, policy)
             first = opening(world, self._rng) if opening else None
@@ -97,7 +103,15 @@ class Lesson:
         self.trials.append(
             Trial(practice.seconds, len(reward.paid) - unearned, converged, bool(policy))
         )
+        proving = converged and bool(self._candidate)
+        self._proof = (self._proof + 1) * proving
+        self._candidate = self._candidate if proving else {}
         return self.trials[-1]
+
+    @property
+    def finished(self) -> bool:
+        """The context's trials are over, and the policy has since worked several times in a row."""
+        return self._proof >= PROOF or len(self.trials) >= OVERTIME * self.context.trials
 
     def schema(self, learned_by: str | None = None) -> SchemaModel:
         context = self.context
@@ -116,4 +130,6 @@ class Lesson:
         )
 
     def _policy(self) -> dict[Vector, Action]:
-        return extract_policy(self.experiences, self._stimulus, [*self.context.elements])
+        return self._candidate or extract_policy(
+            self.experiences, self._stimulus, [*self.context.elements]
+        )

@@ -31,7 +31,7 @@ def test_a_lookalike_may_differ_and_nothing_is_impossible(toys):
     columns = Catalogue(network(toys)).columns
     torch, whisk, like_torch, like_whisk, _ = columns["blue"].detection
     assert UNSEEN == torch < like_torch < like_whisk < whisk
-    assert 1 - columns["blue"].outliers[3] == pytest.approx(0.9 * (1 - DIFFERENCE))
+    assert 1 - columns["blue"].outliers[3] == pytest.approx(0.9 * (1 - DIFFERENCE[1]))
     assert all(((c.detection > 0) & (c.detection < 1)).all() for c in columns.values())
 
 

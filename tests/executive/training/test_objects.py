@@ -60,7 +60,7 @@ def test_a_block_beside_the_handle_takes_its_grasp_away(world, ycb, hammer):
 
 
 def test_a_grasp_carries_over_to_another_rest_unless_the_table_is_in_its_way(hammer):
-    upright, flipped, *_ = hammer[0].rests
+    upright, flipped, *_ = {rest.object_to_rest: rest for rest in hammer[0].rests}.values()
     grasp = upright.grasps[0]
     assert carry_over(grasp, upright, flipped).width == grasp.width
 
@@ -69,7 +69,9 @@ def test_a_grasp_carries_over_to_another_rest_unless_the_table_is_in_its_way(ham
     roll = np.outer(axis, axis) + np.cross(np.eye(3), axis)
     transform = roll @ np.array(upright.object_to_rest)
     transform[2, 3] += 0.2
-    on_edge = upright.model_copy(update={"object_to_rest": transform.tolist(), "grasps": []})
+    on_edge = upright.model_copy(
+        update={"object_to_rest": tuple(map(tuple, transform)), "grasps": []}
+    )
     assert carry_over(grasp, upright, on_edge) is None
     model = hammer[0].model_copy(update={"rests": [upright, on_edge]})
     assert model.grasps_in(on_edge) == []
