@@ -11,7 +11,7 @@ PYTHON ?= $(shell for python in python3.11 python3 python3.12 python3.13 python3
 BIN = $(VENV)/bin
 INSTALL = $(BIN)/python -m pip install --disable-pip-version-check --editable
 
-.PHONY: run test lint bench clean
+.PHONY: run test lint bench models clean
 
 run: $(VENV)/.run
 	$(BIN)/searchtrack run $(TREE) $(ARGS)
@@ -27,6 +27,14 @@ lint: $(VENV)/.test
 
 bench: $(VENV)/.bench
 	$(BIN)/python -m benchmarks $(ARGS)
+
+# The bundled models, and the paper's figures that are drawn from them.
+OBJECTS = $(filter-out target,$(basename $(notdir $(wildcard sim/assets/objects/*.urdf))))
+
+models: $(VENV)/.run
+	$(BIN)/searchtrack learn schemas --out models/bundled
+	$(BIN)/searchtrack learn object $(OBJECTS) --out models/bundled
+	$(BIN)/searchtrack reproduce --out docs/images
 
 clean:
 	rm -rf .venv build dist .*_cache .hypothesis

@@ -17,6 +17,7 @@ FEWEST_PIXELS = 5
 NARROWEST_GAP = 0.006  # m; things nearer to each other than this are one blob
 PIXEL_STRETCH = 1.8  # how much farther apart pixels fall on the table than face-on
 LONGEST_SHADOW = 0.035  # m of a thing that its own higher part may hide
+CELL = 0.01  # m: the grid on which views of one thing are matched
 IN_FRONT = 0.02  # m by which a neighbouring pixel must be nearer, to be hiding something
 
 
@@ -87,6 +88,18 @@ class Blob:
         nearer = depth[rows, columns] < depth[self.rows, self.columns] - IN_FRONT
         return self.clipped or bool((outside[rows, columns] & nearer).sum() >= FEWEST_PIXELS)
 
+    def owns(self, points: Array) -> Array:
+        """Which points, perhaps of another view, lie over it or within a cell or two of it."""
+        cells, mine = _cells(points), self._territory
+        return mine[np.searchsorted(mine[:-1], cells)] == cells
+
+    def mostly_in(self, other: "Blob") -> bool:
+        return bool(other.owns(self.points).mean() > 0.4)
+
+    @cached_property
+    def _territory(self) -> Array:
+        return np.unique(np.unique(_cells(self.points))[:, None] + _AROUND)
+
     def pieces(self) -> list[Array]:
         """The indices of each of its connected pieces, largest first.
 
@@ -128,6 +141,13 @@ def segment(
     return [Blob(frame, rows[piece], columns[piece], points[piece]) for piece in pieces]
 
 
+def _cells(points: Array) -> Array:
+    return np.floor(points[:, :2] / CELL).astype(np.int64) @ (2**20, 1)
+
+
+_AROUND = (np.indices((3, 3)).reshape(2, -1).T - 1) @ (2**20, 1)
+
+
 def _joined(everything: Blob) -> list[Array]:
     """Pieces, joined where one hides the start of another.
 
@@ -152,7 +172,7 @@ def _joined(everything: Blob) -> list[Array]:
         seam = edge & (labels[:-1] == far) & (labels[near] == close)
         gap = np.median(np.hypot(*(points[seam] - points[near[seam]])[:, :2].T))
         rise = np.median(points[beyond[seam], 2] - points[seam, 2])
-        if seam.sum() >= 3 and gap < LONGEST_SHADOW and rise < LOWEST / 2:
+        if seam.sum() >= 2 and gap < LONGEST_SHADOW and rise < 1.3 * everything.pixel:
             groups = [groups[close] if group == groups[far] else group for group in groups]
     members = np.append(groups, -1)[labels[:-1]]
     return [np.flatnonzero(members == group) for group in dict.fromkeys(groups)]

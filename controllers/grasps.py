@@ -18,6 +18,7 @@ PALM_GAP = 0.008  # m between the palm and the object
 SLACK = 0.004  # m that the open gripper must have to spare
 ROOM = 0.018  # m that each pad stands off, where the gripper and the neighbours allow
 TIGHTEST = 0.006  # m that a finger needs beside it, to go down into a gap
+STEEPEST = 0.85  # slope of a face to the pad beyond which it squeezes out, as a corner does
 PINCH = 0.015  # m of the object between the pads in a shallow grasp
 SHALLOWEST = 0.006  # m of the object that must lie between the pads
 CHOICES = 12  # grasps to consider, in search of one not yet tried
@@ -130,7 +131,9 @@ def _pinches(points: Array, level: float, angles: Array, centre: Array, gripper:
     )
     xy = centre + axes[direction] * offset[:, None] + normals[direction] * middle_across[:, None]
     rows = np.column_stack([cost, xy, np.full(len(cost), level), angles[direction], width])
-    return rows[(width < gripper.opening - SLACK) & (hold > SHALLOWEST) & np.isfinite(cost)]
+    fits = (width < gripper.opening - SLACK) & (hold > SHALLOWEST)
+    narrower_than_a_pad = bulge > 1 / span
+    return rows[fits & ((lean < STEEPEST) | narrower_than_a_pad) & np.isfinite(cost)]
 
 
 def _runs(row: Array, across: Array, heights: Array, reach: int, gap: float) -> Sequence[Array]:

@@ -57,9 +57,14 @@ class Senses:
 
     def points_around(self, thing: Blob) -> Array:
         """What is known to stand on the table, other than a thing."""
-        seen = [*self.vision.surroundings, *(self.attended.scene if self.attended else [])]
-        points = np.concatenate([self.guide.obstacles, *(blob.points for blob in seen)])
-        return points[~thing.feature.covers(points, GRAIN)]
+        # Only the fovea is sharp enough to tell a close neighbour from the thing itself.
+        close = [
+            b.points
+            for b in (self.attended.scene if self.attended else [])
+            if not b.mostly_in(thing)
+        ]
+        far = np.concatenate([self.guide.obstacles, *(b.points for b in self.vision.surroundings)])
+        return np.concatenate([far[~thing.owns(far)], *close])
 
     @property
     def hand(self) -> tuple[Array, Array]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from controllers.blobs import FEWEST_PIXELS, Blob
+from controllers.blobs import CELL, FEWEST_PIXELS, Blob
 from controllers.cues import ASPECTS
 from controllers.features import Feature, highest
 from controllers.geometry import Array, length
@@ -13,8 +13,8 @@ from controllers.senses import Senses
 from models.belief import Belief
 from models.catalogue import UNKNOWN, Catalogue
 
-CELL = 0.01  # m: a point within a cell or two of an instance's own belongs to it
 STILL = 0.003  # m by which two views of a thing that has not moved may differ
+NEW_AREA = 1e-4  # m²: less than the wide view can notice, so that the fovea agrees with it
 SURE = 0.8  # probability from which a thing is taken to be an object
 
 
@@ -25,7 +25,6 @@ class Instance:
         self.tries: Counter[str] = Counter()
         self.loaded = False  # something has been put in it or on it, so it no longer looks itself
         self._table_height = table_height
-        self._cells = np.unique(_cells(highest(blob.points, CELL))[:, None] + _NEIGHBOURS)
         centre = complex(*blob.centre[:2])
         slant = camera_slant(blob, table_height)
         self.belief = self._prior = Belief.noticed(catalogue, centre, slant, blob.partial)
@@ -36,11 +35,10 @@ class Instance:
         return name if chance >= SURE else UNKNOWN
 
     def owns(self, points: Array) -> Array:
-        cells = _cells(points)
-        return self._cells[np.searchsorted(self._cells[:-1], cells)] == cells
+        return self.first_seen.owns(points)
 
     def is_in(self, blob: Blob) -> bool:
-        return bool(self.owns(blob.points).mean() > 0.4)
+        return blob.mostly_in(self.first_seen)
 
     def is_about(self, blob: Blob) -> bool:
         """Whether a view, perhaps a coarser one, shows it much as it was."""
@@ -91,7 +89,7 @@ class Table:
         unowned = np.ones(len(blob), dtype=bool)
         for instance in self.instances:
             unowned &= ~instance.owns(blob.points)
-        return bool(unowned.sum() >= max(FEWEST_PIXELS, len(blob) / 20))
+        return bool(unowned.sum() >= max(FEWEST_PIXELS, NEW_AREA / blob.pixel**2))
 
     def notice(self, blob: Blob, catalogue: Catalogue, table_height: float) -> Instance:
         """The instance that a view shows. One that has moved starts its belief again."""
@@ -114,10 +112,3 @@ def camera_slant(blob: Blob, table_height: float) -> complex:
     """From a blob towards the camera, per metre of the camera's height."""
     camera = blob.frame.camera_to_world[:3, 3]
     return complex(*(camera - blob.centre)[:2]) / float(camera[2] - table_height)
-
-
-def _cells(points: Array) -> Array:
-    return np.floor(points[:, :2] / CELL).astype(np.int64) @ (2**20, 1)
-
-
-_NEIGHBOURS = (np.indices((3, 3)).reshape(2, -1).T - 1) @ (2**20, 1)

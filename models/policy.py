@@ -10,6 +10,7 @@ from models.qlearning import DISCOUNT, Experience
 from models.schema import Action, Vector
 
 TOLERANCE = 0.1  # share of any state's value that simplicity may cost: about one second
+LUCK = 0.2  # share of a value from one trial that may be chance; it fades as 1 / sqrt(trials)
 ELSEWHERE = 0.3  # weight of the other states' values beside the first's
 EVIDENCE = 2  # trials of an action in a state before its value there can veto a policy
 
@@ -28,10 +29,13 @@ def extract_policy(
     choices, best = model.optimal()
     if best[0] <= 0:
         return {}
+    support = model.tries_of(choices)
 
     def acceptable(candidate: Array) -> bool:
-        judged = [s for s in model.reached(candidate) if not s or model.well_tried(s, candidate[s])]
-        return bool((model.values(candidate)[judged] >= (1 - TOLERANCE) * best[judged]).all())
+        tries = model.tries_of(candidate)
+        judged = [s for s in model.reached(candidate) if not s or tries[s] >= EVIDENCE]
+        least = best * (1 - TOLERANCE - LUCK / np.sqrt(np.minimum(tries, support).clip(1)))
+        return bool((model.values(candidate)[judged] >= least[judged]).all())
 
     def complexity(candidate: Array) -> tuple[int, ...]:
         used = [candidate[state] for state in model.reached(candidate) if best[state] > 0]
@@ -110,8 +114,8 @@ class _Model:
                 return choices, np.where(values > 1e-9, values, 0.0)
             choices = best
 
-    def well_tried(self, state: int, action: int) -> bool:
-        return bool(self._tries[state, action] >= EVIDENCE)
+    def tries_of(self, choices: Array) -> Array:
+        return self._tries[self._rows, choices]
 
     def reached(self, choices: Array) -> list[int]:
         taken = (self._action == choices[self._state]) & ~self._paid

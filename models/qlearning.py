@@ -48,7 +48,7 @@ class QLearner:
         self._rows: list[tuple[int, int, int, float, bool]] = []
         self._paid: list[tuple[int, int]] = []  # rewards and spent stimuli, as bit sets
         self._q = np.zeros((0, len(actions)))
-        self._tries = np.zeros((0, len(actions)))
+        self._tries: Array = np.zeros((0, len(actions)))
 
     def choose(self, state: Vector) -> Action:
         """Try everything once, then the best action, with a bonus for those seldom tried."""
@@ -91,7 +91,7 @@ class QLearner:
         onward = share * (1 - rewards - spent) * ~terminal
         slots = (pair + components * size).ravel()
 
-        q = np.zeros((len(components), *shape))
+        q: Array = np.zeros((len(components), *shape))
         for _ in range(SWEEPS):
             # The last component is optimism: an untried action may lead to a stimulus not yet met.
             q[-1][self._tries == 0] = len(components)

@@ -61,8 +61,8 @@ class Searcher:
         """Go on with a goal that is under way, or else take a new one. True if it took one."""
         space, senses = self.space, self._senses
         if self.controller and self.controller.live:
-            unchanged = given is not None and self.state is State.CONVERGED
-            if self.state is State.TRANSIENT or (unchanged and np.array_equal(given, self.goal)):
+            same = given is not None and self.goal is not None and np.array_equal(given, self.goal)
+            if self.state is State.TRANSIENT or (same and self.state is State.CONVERGED):
                 return False
         self.controller, self._under_way = None, False
         self._guide = senses.guide

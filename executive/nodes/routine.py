@@ -44,6 +44,9 @@ class Failed(Exception):
 class Routine(Ported, Selector):
     """Runs `script()`, one child at a time and without blocking. Pre-empted, it starts afresh."""
 
+    _step: Step
+    _since: float | None  # when the step's child was first ticked
+
     def __init__(self, name: str, ports: dict[str, Any]) -> None:
         super().__init__(name, ports, memory=True)
         self.blackbox_level = BlackBoxLevel.BIG_PICTURE
@@ -89,7 +92,7 @@ class Routine(Ported, Selector):
             self._advance(None)
 
     def _advance(self, failure: str | None) -> None:
-        self._since: float | None = None
+        self._since = None
         try:
             self._step = self._script.send(failure)
         except StopIteration as end:

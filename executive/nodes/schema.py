@@ -93,10 +93,12 @@ def build_element(
     final: Mapping[str, Any] | None = None,
 ) -> Behaviour:
     """The node for one element. `final` holds ports that override a final TRACK's."""
-    given = {port: value for port, value in (final or {}).items() if value is not None}
+    given: dict[str, Any] = {
+        port: value for port, value in (final or {}).items() if value is not None
+    }
     if element.kind == "search":
         return Search(element.of, distribution=distribution, goal=goal)
     if element.kind == "schema":
-        return Schema(element.of, **{"signal": element.signal} | given)
+        return Schema(element.of, "", **{"signal": element.signal} | given)
     ports = element.model_dump(include={"potential", "effector", "reference"})
     return Track(**{"signal": element.of} | ports | given)

@@ -98,7 +98,7 @@ class Survey:
             self._sweeps = 0
         elif self._sweeps < SWEEPS:
             # Another view may settle a doubt, and an old memory may be of something else by now.
-            self._rejected = [i for i in self._rejected if not self._in_doubt(i)]
+            self._rejected = [i for i in self._rejected if i.name != UNKNOWN]
             for instance in self._runtime.table.instances:
                 if instance not in self._rejected and not instance.loaded:
                     self._runtime.table.forget(instance)

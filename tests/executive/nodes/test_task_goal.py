@@ -111,7 +111,12 @@ def test_a_thing_swapped_in_during_the_reach_is_not_taken_for_the_object(world):
 
 
 def test_it_can_be_preempted_again_and_again(world):
-    root = Retry("again", Timeout("interrupt", Pick(object="radio"), 1.9), 10)
+    class EverLater(Timeout):
+        def initialise(self):
+            self.duration += 0.6
+            super().initialise()
+
+    root = Retry("again", EverLater("interrupt", Pick(object="radio"), 0.0), 10)
     assert play(Setup(root, table({"lifted": "radio"}, radio="radio")), 0, world).goal_met
 
 
