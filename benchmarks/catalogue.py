@@ -29,6 +29,12 @@ def measure(episodes: int = 100) -> dict:
     trials += [Trial("recognise", "recognise", _asking(name, name), s) for name, s in cycle]
     strangers = sorted(YCB.glob("*.urdf"))
     trials += [
+        Trial(f"grab the {path.stem}", "grab", alone("thing", path), seed)
+        for path in strangers
+        if path.stem in ("banana", "foam_brick")
+        for seed in seeds(episodes)
+    ]
+    trials += [
         Trial("recognise, scanned strangers", "recognise", _asking(path, "unknown"), seed)
         for path in strangers
         for seed in seeds(10)

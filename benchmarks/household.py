@@ -31,7 +31,7 @@ def measure(each: int = 50) -> dict:
         figures: dict = {"CPU s to learn": learn(sources, Path(models))}
         trials = []
         for block, (name, path) in enumerate(sources.items()):
-            for rest, count in (("upright", each), ("any", each // 2)):
+            for rest, count in (("upright", each), ("any", each * 2 // 5)):
                 scene = alone(name, path, rest=rest)
                 for seed in seeds(count, block):
                     trials.append(

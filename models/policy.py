@@ -10,7 +10,7 @@ from models.qlearning import DISCOUNT, Experience
 from models.schema import Action, Vector
 
 TOLERANCE = 0.1  # share of any state's value that simplicity may cost: about one second
-LUCK = 0.2  # share of a value from one trial that may be chance; it fades as 1 / sqrt(trials)
+LUCK = 0.3  # share of a value from one trial that may be chance; it fades as 1 / sqrt(trials)
 ELSEWHERE = 0.3  # weight of the other states' values beside the first's
 EVIDENCE = 2  # trials of an action in a state before its value there can veto a policy
 
@@ -40,7 +40,7 @@ def extract_policy(
     def complexity(candidate: Array) -> tuple[int, ...]:
         used = [candidate[state] for state in model.reached(candidate) if best[state] > 0]
         members = sum(len(model.actions[action]) for action in set(used))
-        return len(set(used)), len(used), sum(action != candidate[0] for action in used), members
+        return len(set(used)), sum(action != candidate[0] for action in used), members
 
     while True:
         ranked = sorted(model.variations(choices), key=complexity)

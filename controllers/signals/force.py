@@ -5,14 +5,16 @@ from typing import Any
 
 import numpy as np
 
-from controllers.robot import GRIPPER
+from controllers.geometry import length
+from controllers.robot import GRIPPER, Reading
 from controllers.senses import TOUCH, Senses
 from controllers.signals.base import Absent, Measurement, Signal, numbers, selector
 from controllers.signals.hand import LIFT
 
-ALOFT = 0.85  # share of a full lift from which an object counts as carried
+ALOFT = 0.92  # share of a full lift from which an object counts as carried
 STEADY_TIME = 0.4  # s that a load must stay the same, since a slipping one changes
 STEADY_OPENING = 0.0005  # m
+STEADY_PULL = 0.5  # N by which its pull may vary; one that swings may yet work loose
 HEAVIEST_LEAN = 1.0  # N pushing up on the hand that shows its load to rest on something
 
 
@@ -40,8 +42,7 @@ class GripForce(Signal):
 @dataclass
 class _Steadiness:
     force: Any
-    opening: float
-    since: float
+    reading: Reading
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ class Load(GripForce):
     """The grip on something that hangs, steady, from the raised hand: a lift confirmed by touch."""
 
     def aim(self, senses: Senses, reference: Any) -> _Steadiness:
-        return _Steadiness(super().aim(senses, reference), senses.reading.opening, senses.time)
+        return _Steadiness(super().aim(senses, reference), senses.reading)
 
     def measure(self, senses: Senses, reference: _Steadiness) -> Measurement | Absent:
         grip = super().measure(senses, reference.force)
@@ -60,9 +61,11 @@ class Load(GripForce):
             return Absent("what the fingers hold is not clear of the table")
         if senses.reading.elsewhere > TOUCH / 10:
             return Absent("what the fingers hold has swung against the hand")
-        if abs(senses.reading.opening - reference.opening) > STEADY_OPENING:
-            reference.opening, reference.since = senses.reading.opening, senses.time
-        settling = senses.time - reference.since < STEADY_TIME
+        now, then = senses.reading, reference.reading
+        slipping = abs(now.opening - then.opening) > STEADY_OPENING
+        if slipping or length(now.contact - then.contact) > STEADY_PULL:
+            reference.reading = now
+        settling = now.time - reference.reading.time < STEADY_TIME
         return Measurement(grip.value, grip.jacobian, provisional=settling)
 
 

@@ -22,6 +22,7 @@ class Practice(Skill):
     """
 
     exploring = True
+    strict = False  # in a state that the policy lacks, start over as a stored schema would
 
     def __init__(
         self,
@@ -51,7 +52,9 @@ class Practice(Skill):
         return action == self._action
 
     def _decide(self) -> None:
-        self._action = self._policy.get(self.vector) or self._learner.choose(self.vector)
+        otherwise = self._policy.get(State.UNKNOWN * len(self.vector)) if self.strict else None
+        known = self._policy.get(self.vector, otherwise)
+        self._action = known or self._learner.choose(self.vector)
         self._origin, self._paid, self._since = self.vector, set(self._reward.paid), self.seconds
         super()._decide()
 

@@ -71,7 +71,7 @@ class Lesson:
         self.outcomes: dict[str, list[Array]] = {}
         self.trials: list[Trial] = []
         self._candidate: dict[Vector, Action] = {}  # kept, after the last trial, while it works
-        self._proof = 0
+        self._proof = self._lapses = 0
 
     def trial(self) -> Trial:
         context, seed = self.context, int(self._rng.integers(2**32))
@@ -84,6 +84,7 @@ class Lesson:
             self._candidate = policy
         with self._library.in_use(), Scope().entered():
             practice = Practice(context, self._learner, self._distributions, reward, policy)
+            practice.strict = bool(self._candidate)
             first = opening(world, self._rng) if opening else None
             root = Sequence("trial", True, [first, practice] if first else [practice])
             executive = Executive(root, world.robot, seed)
@@ -103,9 +104,13 @@ class Lesson:
         self.trials.append(
             Trial(practice.seconds, len(reward.paid) - unearned, converged, bool(policy))
         )
-        proving = converged and bool(self._candidate)
-        self._proof = (self._proof + 1) * proving
-        self._candidate = self._candidate if proving else {}
+        if self._candidate:
+            self._proof, self._lapses = (
+                (self._proof + 1) * converged,
+                self._lapses + (not converged),
+            )
+        if self._lapses > 1:  # one failure may be the world's doing
+            self._candidate, self._lapses = {}, 0
         return self.trials[-1]
 
     @property

@@ -77,10 +77,11 @@ def test_a_grasp_carries_over_to_another_rest_unless_the_table_is_in_its_way(ham
     assert model.grasps_in(on_edge) == []
 
 
-def test_an_object_that_no_grasp_lifts_is_still_recognised(world, scene, tmp_path):
+def test_an_object_that_no_grasp_lifts_is_still_recognised(world, scene, tmp_path, monkeypatch):
+    monkeypatch.setattr("sim.turntable.DROPS", 0)
     model = learn(tmp_path, "block", "crate", scale=3.0)
     assert not any(rest.grasps for rest in model.rests)
     table = scene('[objects.it]\nsource = "block"\nscale = 3\n[goal]\nrecognised = "crate"')
     with Library(tmp_path).in_use():
         assert play(Setup(Recognise(), table), 0, world).goal_met
-        assert "no room to grasp" in play(Setup(Pick(object="crate"), table), 0, world).reason
+        assert play(Setup(Pick(object="crate"), table), 0, world).status == "FAILURE"

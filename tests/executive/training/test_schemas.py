@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import pytest
 
 from executive import Context, Schema, SearchtrackError, search, track
@@ -10,7 +8,7 @@ from models.library import Library
 
 
 def test_figure_1a_is_learned_in_25_trials_and_serves_for_another_cue(world, scene):
-    lesson = Lesson(replace(CURRICULUM[0], trials=25), world, Library(), seed=11)
+    lesson = Lesson(CURRICULUM[0], world, Library(), seed=11)
     for _ in range(25):
         lesson.trial()
     model = lesson.schema()
