@@ -33,10 +33,10 @@ PRIMITIVES = replace(
     },
 )
 IN_A_ROW = 6  # trials of the policy that must converge, for a schema to count as learned
-LONGEST = 3  # times the robot time on top of schemas, after which primitives are stopped
+LONGEST = 2.5  # times the robot time on top of schemas, after which primitives are stopped
 MOVING = {"source": "target", "orbit": {}}
 NEVER_SEEN = {"x": 0.06, "y": 0.6}  # 84° to the side; training has the target within 60°
-POSES = 10
+POSES = 5
 
 
 def measure(count: int = 20) -> dict:

@@ -35,7 +35,7 @@ class Instance:
         return name if chance >= SURE else UNKNOWN
 
     def owns(self, points: Array) -> Array:
-        return self.first_seen.owns(points)
+        return self.first_seen.owns(points) | self.blob.owns(points)  # what it holds may stick out
 
     def is_in(self, blob: Blob) -> bool:
         return blob.mostly_in(self.first_seen)

@@ -71,7 +71,7 @@ class WhileFound(Routine):
             else:
                 unfinished.pop(name, None)
                 done, setbacks = done + 1, 0
-        if unfinished or self._find.survey.doubtful:
+        if unfinished or not self._find.survey.conclusive:
             raise Failed(next(iter(unfinished.values()), absence))
         return f"none is left, after {done}"
 

@@ -17,7 +17,7 @@ from models.instances import SURE, Instance
 SWEEPS = 2  # of the table, since a thing may move to where the head has already been
 SPACING = 0.05  # m between the points that a sweep must cover
 DOUBT = 0.01  # probability below which a thing is ruled out
-CERTAIN = 0.96  # probability from which no other thing need be compared with it
+CERTAIN = 0.93  # probability from which no other thing need be compared with it
 MOST_VIEWS = 150  # of things, in one search
 
 
@@ -76,8 +76,15 @@ class Survey:
         """A thing that was passed over, and yet could not be ruled out."""
         return next(filter(self._in_doubt, self._rejected), None)
 
+    @property
+    def conclusive(self) -> bool:
+        """Whether finding nothing shows that nothing is there."""
+        return self._sweeps >= SWEEPS and not self.doubtful
+
     def verdict(self) -> str:
         """Why nothing was found."""
+        if self._sweeps < SWEEPS:
+            return f"gave up after {MOST_VIEWS} views, because the table keeps changing"
         if not self._names:
             return "nothing on the table will do" if self._rejected else "the table is empty"
         wanted = " or ".join(self._names)

@@ -2,7 +2,7 @@ import pytest
 from py_trees.composites import Sequence
 from py_trees.decorators import Retry, Timeout
 
-from executive import Pick, Place, SearchtrackError, Wait
+from executive import Find, Pick, Place, SearchtrackError, Wait
 from executive.episode import Setup, play
 
 TABLE = """
@@ -68,3 +68,10 @@ def test_it_fails_with_the_reason(world, scene, root, reason):
 def test_it_needs_exactly_one_destination():
     with pytest.raises(SearchtrackError, match="exactly one"):
         Place(into="bin", at=(0.4, 0.0))
+
+
+def test_what_sticks_out_of_a_container_is_not_taken_for_a_new_thing(world, scene):
+    table = scene(TABLE + 'radio = { source = "radio", pose = { x = 0.4, y = 0.35 } }')
+    stack = [Pick(object="radio"), Place(on="blue_block"), Find(object="bar_plain")]
+    result = play(Setup(Sequence("stack", True, stack), table), 0, world)
+    assert result.reason.startswith("no bar_plain is there") and result.looks < 20
