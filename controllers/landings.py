@@ -22,8 +22,14 @@ class Landing:
 
 
 def landing_at(spot: Array, height: float, around: Array, senses: Senses) -> tuple[Array, Landing]:
-    """The hand's place and turn that put the middle of what it holds on a spot."""
+    """The hand's place and turn that put the middle of what it holds on a spot.
+
+    Above the table that is the middle of its volume, so that it balances.
+    """
     middle = (senses.burden.min(axis=0) + senses.burden.max(axis=0))[:2] / 2
+    if height > senses.body.table_height:
+        tops = np.maximum(senses.grip_height - senses.burden[:, 2], 1e-3)
+        middle = np.average(senses.burden[:, :2], axis=0, weights=tops)
     yaws = _yaws(spot, senses)
     yaws = yaws[np.argsort(abs(TURNS), kind="stable")]
     places = np.array([spot - _from_above(middle[None], yaw)[0] for yaw in yaws])

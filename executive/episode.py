@@ -10,13 +10,11 @@ from typing import TYPE_CHECKING, Any
 
 from py_trees.behaviour import Behaviour
 from py_trees.common import Status
-from py_trees.decorators import Inverter, Timeout
 
 from controllers.errors import SearchtrackError
 from executive.loader import find_tree, load_tree
 from executive.loop import Executive
-from executive.nodes.routine import Routine
-from executive.nodes.skill import Skill
+from executive.nodes.routine import why_failed
 from executive.runtime import Decision, Entry
 from executive.scope import Scope
 
@@ -154,15 +152,4 @@ def _failure(root: Behaviour, time_limit: float) -> tuple[str | None, str | None
         return None, None
     if root.status is Status.RUNNING:
         return (root.tip() or root).name, f"still running at the time limit of {time_limit:g} s"
-    node = root
-    while not isinstance(node, Skill | Routine):
-        failed = [child for child in node.children if child.status is Status.FAILURE]
-        if not failed:
-            break
-        current = getattr(node, "current_child", None)
-        node = current if current in failed else failed[-1]
-    if isinstance(node, Inverter):
-        return node.name, f'"{node.decorated.name}" succeeded'
-    if isinstance(node, Timeout):
-        return node.name, f"timed out after {node.duration:g} s"
-    return node.name, node.feedback_message or f'"{node.name}" returned {node.status.name}'
+    return why_failed(root)

@@ -54,7 +54,7 @@ class WhileFound(Routine):
 
     def __init__(self, name: str = "", children: Sequence[Behaviour] = (), **ports: Any) -> None:
         super().__init__(name or "While found", ports)
-        self._find: Find = self.adopt(Find(object=self.literals.get("object")))
+        self._find: Find = self.adopt(Find("Find one", object=self.literals.get("object")))
         self.add_children(list(children))
 
     def script(self) -> Script[str]:

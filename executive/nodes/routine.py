@@ -8,6 +8,7 @@ from typing import Any, TypeAlias, TypeVar
 from py_trees.behaviour import Behaviour
 from py_trees.common import BlackBoxLevel, Status
 from py_trees.composites import Selector
+from py_trees.decorators import Inverter, Timeout
 
 from controllers.geometry import length
 from controllers.guide import UNGUIDED, Guide
@@ -16,6 +17,7 @@ from controllers.vision import Sighting
 from executive.nodes.leaves import Track
 from executive.nodes.ports import Ported
 from executive.nodes.schema import Schema
+from executive.nodes.skill import Skill
 
 AT_HOME = 0.06  # m from home within which the hand hides nothing
 LONGEST_LOOK = 25.0  # s
@@ -86,8 +88,7 @@ class Routine(Ported, Selector):
             step.child.stop(Status.INVALID)
             self._advance(reason)
         elif step.child.status is Status.FAILURE:
-            tip = step.child if step.child.feedback_message else step.child.tip() or step.child
-            self._advance(tip.feedback_message or f'"{tip.name}" failed')
+            self._advance(why_failed(step.child)[1])
         elif step.child.status is Status.SUCCESS:
             self._advance(None)
 
@@ -107,6 +108,21 @@ class Routine(Ported, Selector):
             self.runtime.note(self.name, state, message)
         self.stop(status)
         self.feedback_message = message
+
+
+def why_failed(node: Behaviour) -> tuple[str, str]:
+    """The name of the node that a failure comes from, and its reason."""
+    while not isinstance(node, Skill | Routine):
+        failed = [child for child in node.children if child.status is Status.FAILURE]
+        if not failed:
+            break
+        current = getattr(node, "current_child", None)
+        node = current if current in failed else failed[-1]
+    if isinstance(node, Inverter):
+        return node.name, f'"{node.decorated.name}" succeeded'
+    if isinstance(node, Timeout):
+        return node.name, f"timed out after {node.duration:g} s"
+    return node.name, node.feedback_message or f'"{node.name}" returned {node.status.name}'
 
 
 class Looking(Routine):
