@@ -91,6 +91,7 @@ _HOMES = {
     "sim.world": ["World"],
 }
 __all__ = sorted(name for names in _HOMES.values() for name in names)
+NODES = sorted(n for home, names in _HOMES.items() if ".nodes." in home for n in names)
 
 
 def __getattr__(name: str) -> Any:

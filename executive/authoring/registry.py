@@ -133,7 +133,7 @@ def kind_of(cls: type[Behaviour]) -> Kind:
 
 
 def _built_in() -> Iterator[NodeType]:
-    for name in filter(lambda name: name[0].isupper(), executive.__all__):
+    for name in executive.NODES:
         cls = getattr(executive, name)
         if isinstance(cls, type) and issubclass(cls, Behaviour) and not inspect.isabstract(cls):
             yield NodeType(name, cls, OURS)

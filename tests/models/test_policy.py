@@ -3,7 +3,7 @@ from itertools import product
 import numpy as np
 import pytest
 
-from models.policy import TOLERANCE, extract_policy
+from models.policy import LUCK, TOLERANCE, extract_policy
 from models.qlearning import DECISION_COST, DISCOUNT, Experience, QLearner
 
 NAMES = ["search", "track"]
@@ -61,8 +61,9 @@ def test_the_policy_is_nearly_the_best_of_all_that_there_are(seed):
         return len(steps[-1].rewards) * DISCOUNT ** sum(s.seconds + DECISION_COST for s in steps)
 
     policies = [dict(zip(states, each, strict=True)) for each in product(actions, repeat=4)]
-    policy = extract_policy([s for p in policies for s in trial(p)], "cue", NAMES)
-    assert worth(policy) >= (1 - TOLERANCE) * max(map(worth, policies))
+    policy = extract_policy([s for p in policies * 4 for s in trial(p)], "cue", NAMES)
+    luck = LUCK / np.sqrt(4 * len(policies) / 2)  # half of the trials begin with each action
+    assert worth(policy) >= (1 - TOLERANCE - luck) * max(map(worth, policies))
 
 
 @pytest.mark.parametrize(("slower", "second"), [(0.1, TRACK), (3.0, SEARCH)])

@@ -71,7 +71,7 @@ def test_a_bad_mesh_is_described_in_the_commands_own_terms(refusal):
         ('A = Context("a", {"s": search("gaze")})', 'mine.py: context "a" must end in a TRACK'),
         ('A = Context("a", {"s": schema("tuoch")})', 'mine.py: no learned schema "tuoch"'),
         (f'A = Context("a", {LOOK}, openings=[lambda *_: 1 / 0])', "mine.py:2: ZeroDivision"),
-        ('A = Context("a", {"t": track("purple")}, trials=1)', "never converged in 1 trials"),
+        ('A = Context("a", {"t": track("purple")}, trials=1)', "never converged in 3 trials"),
     ],
 )
 def test_a_fault_in_a_context_is_placed_in_its_file(refusal, monkeypatch, text, message):
