@@ -1,8 +1,8 @@
-"""Learning schemas, over many seeds."""
+"""Learning REACHGRASP over many seeds, on top of schemas and from primitives."""
 
 import tempfile
 from dataclasses import replace
-from statistics import mean, median
+from statistics import median
 
 from py_trees.behaviour import Behaviour
 
@@ -14,7 +14,6 @@ from executive.evaluation.pool import spread
 from executive.training.curriculum import CURRICULUM
 from executive.training.schemas import Lesson
 from models.library import Library
-from models.schema import SchemaModel
 from sim.scene import Scene
 from sim.world import World
 
@@ -34,21 +33,16 @@ PRIMITIVES = replace(
 )
 IN_A_ROW = 6  # trials of the policy that must converge, for a schema to count as learned
 LONGEST = 2.5  # times the robot time on top of schemas, after which primitives are stopped
-MOVING = {"source": "target", "orbit": {}}
-NEVER_SEEN = {"x": 0.06, "y": 0.6}  # 84° to the side; training has the target within 60°
 POSES = 5
 
 
 def measure(count: int = 20) -> dict:
-    runs = [done.value for done in spread(one_seed, seeds(count))]
+    runs = [done.value for done in spread(one_seed, seeds(count), patience=3600)]
 
     def total(key: str) -> float:
         return sum(run[key] for run in runs)
 
     figures = {
-        "Figure 1(a) within 25 trials": f"{total('figure')}/{count}",
-        "s to find the stimulus": {key: total(key) / count for key in ("learned", "uniform")},
-        "found where it has never been": f"{total('elsewhere')}/{count}",
         "robot s to learn REACHGRASP": {
             "on top of schemas": total("schemas") / count,
             "those schemas themselves": total("foundations") / count,
@@ -71,18 +65,9 @@ def one_seed(seed: int) -> dict:
 
         for name in ("search_track", "touch"):
             lesson = Lesson(CONTEXTS[name], world, library, seed)
-            for number in range(1, lesson.context.trials + 1):
+            while not lesson.finished:
                 found["foundations"] += lesson.trial().seconds
-                if (name, number) == ("search_track", 25):
-                    found["figure"] = is_figure_1a(lesson.schema())
             library.unsaved[name] = lesson.schema()
-
-        learned = library.unsaved["search_track"]
-        uniform = learned.model_copy(update={"distributions": {}})
-        for key, model in (("learned", learned), ("uniform", uniform)):
-            found[key] = mean(episode(Schema(model), MOVING, n).sim_seconds for n in range(POSES))
-        elsewhere = episode(Schema(learned), MOVING | {"pose": NEVER_SEEN}, 0)
-        found["elsewhere"] = elsewhere.status == "SUCCESS"
 
         lesson = Lesson(CONTEXTS["reach_grasp"], world, library, seed)
         found["schemas"], _ = _until_learned(lesson, float("inf"))
@@ -95,12 +80,6 @@ def one_seed(seed: int) -> dict:
         flat = Lesson(PRIMITIVES, world, library, seed)
         found["primitives"], found["got there"] = _until_learned(flat, LONGEST * found["schemas"])
     return found
-
-
-def is_figure_1a(model: SchemaModel) -> bool:
-    """Try both; track if the cue is there; else search, with the TRACK watching, until it is."""
-    both = all(set(model.action(state)) == {"search", "track"} for state in ("XX", "0-", "1-"))
-    return both and model.action("00")[0] == "track"
 
 
 def _until_learned(lesson: Lesson, most: float) -> tuple[float, bool]:
