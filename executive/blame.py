@@ -39,6 +39,11 @@ class Problem:
         return ": ".join(filter(None, parts))
 
 
+def problems_in(error: BaseException, place: str = "") -> list[Problem]:
+    """An error's message has a line for each."""
+    return [Problem(place, line) for line in str(error).split("\n")]
+
+
 def in_order(problems: Iterable[Problem]) -> list[Problem]:
     """Each problem once, by file and line."""
 

@@ -11,7 +11,7 @@ from controllers.errors import SearchtrackError
 from controllers.files import read_file
 from executive.authoring.dataflow import key_problems
 from executive.authoring.survey import survey
-from executive.blame import PLACES, Problem, in_order
+from executive.blame import PLACES, Problem, in_order, problems_in
 from executive.loader import find_tree, vocabulary
 from executive.scope import Scope
 
@@ -28,8 +28,9 @@ def check(
     problems: list[Problem] = []
     try:
         path = find_tree(tree)
-        if scene or path.with_suffix(".toml").exists():
-            problems += _scene_problems(Path(scene or path.with_suffix(".toml")))
+        beside = path.with_suffix(".toml")
+        if scene or beside.exists():
+            problems += _scene_problems(Path(scene or beside))
         with Scope().entered(), vocabulary(models, nodes):
             found = survey(path, main, parameters or {}, drawing=False)
             problems[:0] = found.problems
@@ -38,7 +39,7 @@ def check(
             for root in filter(None, (found.main, *found.trees.values())):
                 problems += _name_problems(root)
     except SearchtrackError as error:
-        problems[:0] = _lines(error)
+        problems[:0] = problems_in(error)
     return in_order(problems)
 
 
@@ -76,8 +77,4 @@ def _noted(problems: list[Problem]) -> Iterator[None]:
     try:
         yield
     except SearchtrackError as error:
-        problems += _lines(error)
-
-
-def _lines(error: SearchtrackError) -> list[Problem]:
-    return [Problem("", line) for line in str(error).split("\n")]
+        problems += problems_in(error)

@@ -18,9 +18,8 @@ from executive.blame import PLACES, Problem, in_order
 from executive.loader import find_tree, vocabulary
 from executive.nodes.ports import KeywordPorts
 from executive.scope import Scope
-from executive.xml.calls import is_call
 from executive.xml.decorators import SubTree
-from executive.xml.document import EDITORS_OWN, attribute
+from executive.xml.document import EDITORS_OWN
 from executive.xml.leaves import Placeholder
 
 _ROLES = {
@@ -79,19 +78,18 @@ def _box(node: Behaviour, found: Survey, layers: int) -> Box:
     kind, details = _kind(node), []
     if element := found.elements.get(node):
         kind = element.tag
-        hidden = (*EDITORS_OWN, "name", "id" if is_call(element) else "")
+        hidden = (*EDITORS_OWN, "name", "id" if element.is_call else "")
         given = element.attributes.items()
         details = [f"{k} = {v}" for k, v in given if v and k.casefold() not in hidden]
-        if is_call(element):
-            called = attribute(element, "id")
+        if element.is_call:
+            called = element.get("ID")
             kind = "SubTree" if node.name == called else f"SubTree {called}"
     elif isinstance(node, SubTree):
         kind, details = "", [f"{key} = {as_text(value)}" for key, value in node.entries.items()]
-    elif isinstance(node, KeywordPorts):
+    elif isinstance(node, KeywordPorts) and node in PLACES:
         texts = {port: as_text(value) for port, value in node.literals.items()}
         texts |= {port: f"{{{key}}}" for port, key in node.keys.items()}
-        if node in PLACES:
-            details = [f"{port} = {text}" for port, text in texts.items()]
+        details = [f"{port} = {text}" for port, text in texts.items()]
     if isinstance(node, Placeholder):
         role = "subtree" if node.drawn_elsewhere else "placeholder"
         kind = kind if element else ""

@@ -55,11 +55,7 @@ def listing(only: list[NodeType] | None = None) -> str:
         for kind in kinds:
             lines += [kind.tag, *_wrapped(_about(kind, whole=bool(only)), "    ", "    ")]
             for port, direction, about in _ports(kind):
-                facts = ", ".join(
-                    filter(
-                        None, (direction, type_name(about.data_type), _default(about, direction))
-                    )
-                )
+                facts = ", ".join(filter(None, _facts(direction, about)))
                 lines += _wrapped(f"{port} ({facts}) {about.description}", "    - ", "      ")
             lines.append("")
     return "\n".join(lines)
@@ -72,14 +68,8 @@ def markdown() -> str:
         for kind in kinds:
             lines += [f"### {kind.tag}\n", f"{_about(kind, whole=True)}\n"]
             rows = [
-                (
-                    f"`{port}`",
-                    way,
-                    type_name(about.data_type),
-                    _default(about, way),
-                    about.description,
-                )
-                for port, way, about in _ports(kind)
+                (f"`{port}`", *_facts(direction, about), about.description)
+                for port, direction, about in _ports(kind)
             ]
             if rows:
                 table = [("port", "", "type", "default", "meaning"), ("---",) * 5, *rows]
@@ -136,10 +126,12 @@ def _ports(kind: NodeType) -> Iterator[tuple[str, str, PortInformation]]:
     yield from ((port, "out", about) for port, about in kind.outputs.items())
 
 
-def _default(about: PortInformation, direction: str) -> str:
+def _facts(direction: str, about: PortInformation) -> tuple[str, str, str]:
+    """A port's direction, type and default."""
+    default = "required" if needed(about) and direction != "out" else ""
     if about.has_default:
-        return f"`{as_text(about.default_value)}`"
-    return "required" if needed(about) and direction != "out" else ""
+        default = f"`{as_text(about.default_value)}`"
+    return direction, type_name(about.data_type), default
 
 
 def _wrapped(text: str, first: str, rest: str) -> list[str]:

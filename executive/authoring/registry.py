@@ -123,13 +123,9 @@ def node_types() -> dict[str, NodeType]:
 def kind_of(cls: type[Behaviour]) -> Kind:
     """A composite that makes its own children is, to its user, an action."""
     parameters = _parameters(cls)
-    return (
-        "Control"
-        if "children" in parameters
-        else "Decorator"
-        if "child" in parameters
-        else "Action"
-    )
+    if "children" in parameters:
+        return "Control"
+    return "Decorator" if "child" in parameters else "Action"
 
 
 def _built_in() -> Iterator[NodeType]:

@@ -46,14 +46,16 @@ def as_text(boxes: list[Box]) -> str:
 
 def _lines(box: Box, first: str, rest: str) -> Iterator[str]:
     kind = "BehaviorTree" if box.role == "tree" else box.kind
-    notes = [f"[{kind}]" * bool(kind), f"({', '.join(box.details)})" * bool(box.details)]
-    notes.append("?" * (box.role == "placeholder"))
-    yield first + _printable(" ".join(filter(None, (box.name, *notes))))
+    words = [
+        box.name,
+        f"[{kind}]" if kind else "",
+        f"({', '.join(box.details)})" if box.details else "",
+        "?" if box.role == "placeholder" else "",
+    ]
+    yield first + _printable(" ".join(filter(None, words)))
     for child in box.children:
-        last = child is box.children[-1]
-        yield from _lines(
-            child, rest + ("└── " if last else "├── "), rest + ("    " if last else "│   ")
-        )
+        fork, stem = ("└── ", "    ") if child is box.children[-1] else ("├── ", "│   ")
+        yield from _lines(child, rest + fork, rest + stem)
 
 
 def as_dot(boxes: list[Box]) -> str:
@@ -76,7 +78,8 @@ def as_dot(boxes: list[Box]) -> str:
 
 
 def _label(box: Box) -> str:
-    small = [f"<i>{_safe(box.kind)}</i>"] * bool(box.kind) + [_safe(d) for d in box.details]
+    small = [f"<i>{_safe(box.kind)}</i>"] if box.kind else []
+    small += map(_safe, box.details)
     rows = [f"<b>{_safe(box.name)}</b>", *(f'<font point-size="9">{row}</font>' for row in small)]
     cells = "".join(f"<tr><td>{row}</td></tr>" for row in rows)
     return f'<table border="0" cellspacing="0" cellpadding="0">{cells}</table>'

@@ -13,12 +13,11 @@ from py_trees.behaviour import Behaviour
 
 from controllers.errors import SearchtrackError
 from executive.authoring.registry import OURS, node_types
-from executive.blame import PLACES, Problem, users_line
+from executive.blame import PLACES, Problem, problems_in, users_line
 from executive.loader import is_xml, load_python
 from executive.nodes.ports import key_of
 from executive.scope import Scope
 from executive.xml.builder import Builder
-from executive.xml.calls import is_call
 from executive.xml.document import Document
 from executive.xml.elements import Element
 from executive.xml.leaves import Placeholder
@@ -41,7 +40,7 @@ def survey(path: Path, main: str | None, parameters: Mapping[str, Any], drawing:
         try:
             found.main = load_python(path, main, parameters)
         except SearchtrackError as error:
-            found.problems += [Problem("", line) for line in str(error).split("\n")]
+            found.problems += problems_in(error)
     return found
 
 
@@ -57,11 +56,11 @@ def _survey_xml(
     try:
         chosen = document.main(main)
     except SearchtrackError as error:
-        found.problems.append(Problem("", str(error)))
+        found.problems += problems_in(error)
     else:
         found.main = builder.build(chosen, parameters)
     if not drawing:
-        calls = (e for tree in trees for e in tree.element.walk() if is_call(e))
+        calls = (e for tree in trees for e in tree.element.walk() if e.is_call)
         called = {callee.id for call in calls if (callee := builder.calls.find(call))}
         for tree in sorted(trees, key=lambda tree: tree.id in called):
             if tree.id not in builder.built:
@@ -95,7 +94,7 @@ def _forgiving(problems: list[Problem]) -> Iterator[None]:
         except SearchtrackError as error:
             if inside > 1 or type(node) not in ours:
                 raise
-            problems.extend(Problem(line(), cause) for cause in str(error).split("\n"))
+            problems.extend(problems_in(error, line()))
             keys = [key for value in (*args, *given.values()) if (key := key_of(value))]
             name, node.__class__ = given.get("name") or type(node).__name__, Placeholder
             Placeholder.__init__(node, name, given.get("children", ()), keys)

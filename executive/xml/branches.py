@@ -34,10 +34,10 @@ class _Branch(Selector):
             self._awaited = question.status is Status.RUNNING
             yield from question.tick()
         if question.status in ENDED:
-            chosen = ENDED.index(question.status)
-            for other in branches[1 - chosen : 2 - chosen]:
-                if other.status is not Status.INVALID:
-                    other.stop(Status.INVALID)
+            chosen = 0 if question.status is Status.SUCCESS else 1
+            for index, branch in enumerate(branches):
+                if index != chosen and branch.status is not Status.INVALID:
+                    branch.stop(Status.INVALID)
             if chosen < len(branches):
                 self.current_child = branches[chosen]
                 yield from self.current_child.tick()

@@ -12,10 +12,10 @@ from executive.authoring.registry import USERS, NodeType, node_types
 from executive.blame import PLACES, Problem, blame, near_miss
 from executive.nodes.ports import convert, key_of, needed, wire
 from executive.xml.branches import WhileDoElse
-from executive.xml.calls import Calls, is_call
+from executive.xml.calls import Calls
 from executive.xml.composites import Parallel
 from executive.xml.decorators import SubTree
-from executive.xml.document import Document, Tree, attribute, ports_of, unsupported
+from executive.xml.document import Document, Tree, unsupported
 from executive.xml.elements import Element
 from executive.xml.keys import Namespace
 from executive.xml.leaves import Placeholder, SetBlackboard
@@ -78,12 +78,12 @@ class Builder:
         return Placeholder(tree.id, roots)
 
     def _node(self, element: Element, keys: Namespace) -> Behaviour:
-        self._note(element, *unsupported(element, ("_autoremap",) if is_call(element) else ()))
+        self._note(element, *unsupported(element, ("_autoremap",) if element.is_call else ()))
         children = [self._node(child, keys) for child in element.children]
-        named = (keys.entry_in(port, value) for port, value in ports_of(element).items())
-        self._mentioned.update(entries := [entry for entry in named if entry])
+        entries = [e for port, value in element.ports.items() if (e := keys.entry_in(port, value))]
+        self._mentioned.update(entries)
         try:
-            if is_call(element):
+            if element.is_call:
                 node = self._call(element, keys)
             else:
                 node = self._make(element, self._type(element), children, keys)
@@ -92,10 +92,10 @@ class Builder:
                 raise
             cause = error if isinstance(error, SearchtrackError) else blame(error)
             self._note(element, *str(cause).split("\n"))
-            name = attribute(element, "name") or (is_call(element) and attribute(element, "id"))
+            name = element.get("name") or (element.is_call and element.get("ID"))
             node = Placeholder(name or element.tag, children, entries)
         PLACES[node], self.elements[node] = element.place, element
-        self._room -= 1 if children or is_call(element) else sum(1 for _ in node.iterate())
+        self._room -= 1 if children or element.is_call else sum(1 for _ in node.iterate())
         if self._room < 0:
             limit = f"the limit of {MOST_BEHAVIOURS:,} behaviours"
             raise SearchtrackError(f"{element.place}: with their insides, the nodes pass {limit}")
@@ -107,11 +107,11 @@ class Builder:
             raise SearchtrackError(
                 f"a SubTree takes no children, but holds <{element.children[0].tag}>"
             )
-        autoremap = convert(attribute(element, "_autoremap") or False, bool, "_autoremap")
-        ports = {k: v for k, v in ports_of(element).items() if v and k.casefold() != "id"}
+        autoremap = convert(element.get("_autoremap") or False, bool, "_autoremap")
+        ports = {k: v for k, v in element.ports.items() if v and k.casefold() != "id"}
         if not autoremap:
             ports = self.document.defaults(tree) | ports
-        name = attribute(element, "name") or tree.id
+        name = element.get("name") or tree.id
         if not self._expand:
             stub = Placeholder(name)
             stub.drawn_elsewhere = True
@@ -149,7 +149,7 @@ class Builder:
         if fault := _misfit(kind, element):
             raise SearchtrackError("\n".join([fault, *faults]))
         try:
-            node = kind.build(attribute(element, "name"), ports, children, f"/{keys.prefix}")
+            node = kind.build(element.get("name"), ports, children, f"/{keys.prefix}")
         except SearchtrackError as error:
             # A port that is misspelt is not also missing.
             faults += [f for f in str(error).split("\n") if not (faults and " needs its " in f)]
@@ -167,7 +167,7 @@ class Builder:
     ) -> tuple[dict[str, Any], list[str]]:
         ports: dict[str, Any] = {}
         faults = []
-        for word, value in ports_of(element).items():
+        for word, value in element.ports.items():
             try:
                 port = kind.port(word)
             except SearchtrackError as error:
@@ -208,8 +208,7 @@ def _misfit(kind: NodeType, element: Element) -> str | None:
     count = len(element.children)
     if kind.kind == "Action" and count:
         first = element.children[0]
-        line = first.place.rpartition(":")[2]
-        return f"{kind.tag} takes no children, but holds <{first.tag}> at line {line}"
+        return f"{kind.tag} takes no children, but holds <{first.tag}> at line {first.line}"
     if kind.kind == "Decorator" and count != 1:
         hint = "; put them in a <Sequence>" if count else ""
         return f"{kind.tag} takes one child, not {count}{hint}"

@@ -2,14 +2,10 @@
 
 from controllers.errors import SearchtrackError
 from executive.blame import near_miss
-from executive.xml.document import Document, Tree, attribute
+from executive.xml.document import Document, Tree
 from executive.xml.elements import DEEPEST, MOST_NODES, Element
 
 MOST_SUGGESTIONS = 100  # each compares a name with every tree's
-
-
-def is_call(element: Element) -> bool:
-    return element.named("subtree", "subtreeplus")
 
 
 class Calls:
@@ -21,7 +17,7 @@ class Calls:
         self._hints: dict[str, str] = {}
 
     def find(self, call: Element) -> Tree | None:
-        name = attribute(call, "id")
+        name = call.get("ID")
         return self._trees.get(name) or self._folded.get(name.casefold())
 
     def callee(self, call: Element) -> Tree:
@@ -30,7 +26,7 @@ class Calls:
             raise SearchtrackError(f"subtree cycle: {self._cycles[call]}")
         if tree := self.find(call):
             return tree
-        if not (name := attribute(call, "id")):
+        if not (name := call.get("ID")):
             raise SearchtrackError('a SubTree needs the name of a tree, as ID="…"')
         if name not in self._hints and len(self._hints) < MOST_SUGGESTIONS:
             self._hints[name] = near_miss(name, self._trees)
@@ -51,7 +47,7 @@ class Calls:
             element, level = waiting.pop()
             waiting += [(child, level + 1) for child in element.children]
             inner = (0, 0)
-            if above + level <= DEEPEST and is_call(element) and (callee := self.find(element)):
+            if above + level <= DEEPEST and element.is_call and (callee := self.find(element)):
                 if callee.id in callers:
                     cycle = (*callers[callers.index(callee.id) :], callee.id)
                     self._cycles[element] = " → ".join(cycle)

@@ -143,11 +143,9 @@ class Parallel(_Counting):
         if successes >= wanted:
             return Status.SUCCESS
         hopeless = len(self.children) - failures < wanted
-        return (
-            Status.FAILURE
-            if hopeless or failures == self.count("failure_count")
-            else Status.RUNNING
-        )
+        if hopeless or failures == self.count("failure_count"):
+            return Status.FAILURE
+        return Status.RUNNING
 
 
 class ParallelAll(_Counting):

@@ -80,7 +80,7 @@ class _Loop(Measured, decorators.Decorator):
                 break
             self._rounds += 1
             # py_trees' dialect always waits for the next tick.
-            if not was_running or self.port != next(iter(self.INPUT_PORTS)):
+            if not was_running or self.port in ("num_failures", "num_success"):
                 break
         if (status := self.update()) is not Status.RUNNING:
             self.stop(status)

@@ -62,7 +62,7 @@ class Document:
 
     def defaults(self, tree: Tree) -> dict[str, str]:
         """What a tree's keys hold if its caller does not say."""
-        return self._defaults.get(tree.id, {}) | ports_of(tree.element)
+        return self._defaults.get(tree.id, {}) | tree.element.ports
 
     def _read(self, path: Path, including: tuple[Path, ...]) -> Element:
         self.files[path.resolve()] = path
@@ -120,17 +120,6 @@ class Document:
 
     def _note(self, element: Element, message: str) -> None:
         self.problems.append(Problem(element.place, message))
-
-
-def ports_of(element: Element) -> dict[str, str]:
-    """The attributes that are neither the element's name nor the format's own."""
-    items = element.attributes.items()
-    return {k: v for k, v in items if not k.startswith("_") and k.casefold() != "name"}
-
-
-def attribute(element: Element, name: str) -> str:
-    items = element.attributes.items()
-    return next((value.strip() for word, value in items if word.casefold() == name), "")
 
 
 def unsupported(element: Element, allowed: tuple[str, ...] = ()) -> list[str]:

@@ -31,14 +31,30 @@ class Element:
     text: str = ""  # the first that it holds
     condition: bool = False  # it was written as <Condition ID="…"/>
 
+    @property
+    def line(self) -> str:
+        return self.place.rpartition(":")[2]
+
+    @property
+    def ports(self) -> dict[str, str]:
+        """The attributes that are neither its name nor the format's own."""
+        items = self.attributes.items()
+        return {k: v for k, v in items if not k.startswith("_") and k.casefold() != "name"}
+
+    @property
+    def is_call(self) -> bool:
+        return self.named("subtree", "subtreeplus")
+
     def named(self, *tags: str) -> bool:
         return self.tag.casefold() in tags
 
+    def get(self, name: str) -> str:
+        """An attribute, in whatever letter case; "" if there is none."""
+        return self.attributes.get(self._spelt(name), "").strip()
+
     def take(self, name: str) -> str:
-        """Remove and return an attribute, in whatever letter case; "" if there is none."""
-        words = (word for word in self.attributes if word.casefold() == name.casefold())
-        word = name if name in self.attributes else next(words, name)
-        return self.attributes.pop(word, "").strip()
+        """As `get`, but it removes the attribute."""
+        return self.attributes.pop(self._spelt(name), "").strip()
 
     def walk(self) -> Iterator["Element"]:
         waiting = [self]
@@ -50,6 +66,10 @@ class Element:
         """Turn <Action ID="X"/> into <X/>."""
         if self.named(*_LONG_FORMS) and (tag := self.take("ID")):
             self.tag, self.condition = tag, self.named("condition")
+
+    def _spelt(self, name: str) -> str:
+        words = (word for word in self.attributes if word.casefold() == name.casefold())
+        return name if name in self.attributes else next(words, name)
 
 
 def read_elements(path: Path, room: int = MOST_NODES) -> Element:
@@ -94,5 +114,5 @@ def read_elements(path: Path, room: int = MOST_NODES) -> Element:
 def _reword(cause: str, innermost: Element) -> str:
     ends = (expat.errors.XML_ERROR_TAG_MISMATCH, expat.errors.XML_ERROR_NO_ELEMENTS)
     if cause in ends and innermost.tag:
-        return f"<{innermost.tag}> of line {innermost.place.rpartition(':')[2]} is not closed"
+        return f"<{innermost.tag}> of line {innermost.line} is not closed"
     return _HINTS.get(cause, cause)

@@ -43,6 +43,7 @@ class Namespace:
 
     def bind(self, ports: Mapping[str, Any], caller: "Namespace") -> None:
         for port, value in ports.items():
-            self._remapped[port] = caller.entry_in(port, value) or self.prefix + port
-            if not caller.entry_in(port, value):
-                self.entries[self.prefix + port] = value
+            if not (entry := caller.entry_in(port, value)):
+                entry = self.prefix + port
+                self.entries[entry] = value
+            self._remapped[port] = entry
