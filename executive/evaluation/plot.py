@@ -1,32 +1,18 @@
 """A picture of an evaluation: success rates, robot times and the causes of failure."""
 
-import io
-import textwrap
 from pathlib import Path
 from typing import Any
 
-import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from executive.evaluation.report import CONTROLS, cause
+from executive.evaluation.report import cause
 from executive.evaluation.results import Evaluation
-from models.storage import write_atomically
+from executive.figures.canvas import picture, plain
 
 CAUSES_SHOWN = 8
 ROW = 0.42  # inches
-STYLE: dict[Any, Any] = {
-    "text.parse_math": False,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.titlelocation": "left",
-    "axes.axisbelow": True,
-    "axes.grid": True,
-    "axes.grid.axis": "x",
-    "grid.color": "0.9",
-}
 
 
 def plot_evaluation(evaluation: Evaluation, path: Path) -> None:
@@ -34,16 +20,15 @@ def plot_evaluation(evaluation: Evaluation, path: Path) -> None:
     failures = sorted(summary["failures"], key=lambda group: -group["count"])[:CAUSES_SHOWN]
     colours = {label: f"C{row % 10}" for row, label in enumerate(evaluation.episodes)}
     heights = [1.1 + ROW * rows for rows in (len(colours), len(failures)) if rows]
-    with matplotlib.rc_context(STYLE):
-        figure = Figure(figsize=(10, sum(heights)), layout="constrained")
+    with picture(path, 10, sum(heights)) as figure:
         panels = figure.subfigures(len(heights), 1, squeeze=False, height_ratios=heights)[:, 0]
         rates, times = panels[0].subplots(1, 2, sharey=True)
         _rates(rates, summary["variants"], colours)
         _times(times, evaluation, colours)
         if failures:
             _failures(panels[1].subplots(), failures, colours)
-        figure.savefig(picture := io.BytesIO(), format=path.suffix[1:].casefold(), dpi=130)
-    write_atomically(path, picture.getvalue())
+        for axes in figure.axes:
+            axes.grid(axis="x", color="0.9")
 
 
 def _rates(axes: Axes, variants: list[dict[str, Any]], colours: dict[str, str]) -> None:
@@ -52,7 +37,7 @@ def _rates(axes: Axes, variants: list[dict[str, Any]], colours: dict[str, str]) 
         axes.plot(100 * np.array(variant["interval"]), [row, row], color=colour, linewidth=2)
         axes.plot(rate, row, "o", color=colour)
         axes.text(104, row, f"{variant['goal_met']}/{variant['episodes']}", va="center")
-    axes.set_yticks(range(len(variants)), [_wrapped(label, 30) for label in colours])
+    axes.set_yticks(range(len(variants)), [plain(label, 30, 2) for label in colours])
     axes.set(xlim=(-2, 102), ylim=(len(variants) - 0.5, -0.5), xlabel="%")
     axes.set_title("Success, with its 95% interval")
 
@@ -74,11 +59,7 @@ def _failures(axes: Axes, groups: list[dict[str, Any]], colours: dict[str, str])
     counts = [group["count"] for group in groups]
     axes.barh(rows, counts, height=0.6, color=[colours[group["variant"]] for group in groups])
     names = [f"{g['variant']}: {cause(g)}" if len(colours) > 1 else cause(g) for g in groups]
-    axes.set_yticks(rows, [_wrapped(name, 70) for name in names], fontsize="small")
+    axes.set_yticks(rows, [plain(name, 70, 2) for name in names], fontsize="small")
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     axes.set(ylim=(len(groups) - 0.5, -0.5), xlabel="episodes")
     axes.set_title("Commonest failures")
-
-
-def _wrapped(text: str, width: int) -> str:
-    return textwrap.fill(text.translate(CONTROLS), width, max_lines=2, placeholder=" …")

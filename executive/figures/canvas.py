@@ -10,7 +10,7 @@ from typing import Any
 import matplotlib
 from matplotlib.figure import Figure
 
-from executive.evaluation.report import CONTROLS
+from executive.viewer.events import one_line
 from models.storage import write_atomically
 
 GOAL, INK, FAINT, GOOD = "#d62728", "#2b4a6f", "#aab3bd", "#2a8a4a"
@@ -51,5 +51,5 @@ def picture(path: Path, width: float, height: float) -> Iterator[Figure]:
 
 def plain(text: str, width: int, lines: int = 1) -> str:
     """A user's words, cut to fit."""
-    rows = textwrap.wrap(text.translate(CONTROLS), width)
+    rows = textwrap.wrap(one_line(text), width)
     return "\n".join(rows[:lines]) + "…" * (len(rows) > lines)

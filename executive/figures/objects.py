@@ -24,7 +24,7 @@ MARKERS = "^Ds*P"  # for the geometric features that are only a place
 def plot_objects(models: Sequence[ObjectModel], path: Path) -> None:
     each = RESTS_SHOWN if len(models) == 1 else 1
     shown = [(m, n) for m in models[:MOST_OBJECTS] for n in range(min(each, len(m.rests)))]
-    columns, rows = min(len(shown), COLUMNS), -(-len(shown) // COLUMNS)
+    columns, rows = min(len(shown), COLUMNS), math.ceil(len(shown) / COLUMNS)
     side = 3.6 if len(models) > 1 else 4.6
     with picture(path, max(side * columns, 7), 0.85 * side * rows + 0.8) as figure:
         markers: dict[str, str] = {}
@@ -33,7 +33,7 @@ def plot_objects(models: Sequence[ObjectModel], path: Path) -> None:
             _rest(axes, model.rests[number], markers)
             which = f", rest {number + 1} of {len(model.rests)}"
             axes.set_title(plain(model.name, 28) + which, loc="center")
-        some = f": the first {MOST_OBJECTS} of {len(models)}" * (len(models) > MOST_OBJECTS)
+        some = f": the first {MOST_OBJECTS} of {len(models)}" if len(models) > MOST_OBJECTS else ""
         figure.suptitle(f"Learned affordances (mm){some}")
         keys = [
             Line2D([], [], color=GOAL, linewidth=3, label="best grasp"),

@@ -60,10 +60,12 @@ def watch_grasps(world: World, library: Library, seed: int) -> dict[str, Transit
     def watch(executive: Executive) -> None:
         for node in (node for node in executive.root.iterate() if isinstance(node, Schema)):
             running = node.status is Status.RUNNING
-            if running or node in last:
-                if (before := last.pop(node, node.model.start)) != node.vector:
-                    transitions[node.model.name][before, node.vector] += 1
-                last.update({node: node.vector} if running else {})
+            if not (running or node in last):
+                continue
+            if (before := last.pop(node, node.model.start)) != node.vector:
+                transitions[node.model.name][before, node.vector] += 1
+            if running:
+                last[node] = node.vector
 
     def look_away(executive: Executive) -> None:
         head_anywhere(world, executive.runtime.rng)
@@ -97,7 +99,8 @@ def watch_radio(world: World, models: Path | None, seed: int) -> tuple[Result, I
     seen: list[Instance] = []
 
     def watch(executive: Executive) -> None:
-        seen.extend(() if seen else executive.runtime.table.instances)
+        if not seen:
+            seen.extend(executive.runtime.table.instances)
 
     result = play(Setup("radio", None, models, {"strategy": "paper"}), seed, world, watch)
     if not seen:

@@ -1,5 +1,6 @@
 """A run's planning, round by round: the goal posterior over the thing, and what looks promised."""
 
+import math
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -28,12 +29,12 @@ def plot_run(result: Result, path: Path) -> None:
         return
     count = len(result.decisions)
     shown = np.linspace(0, count - 1, min(count, MOST_ROUNDS)).round().astype(int).tolist()
-    columns, rows = min(len(shown), COLUMNS), -(-len(shown) // COLUMNS)
+    columns, rows = min(len(shown), COLUMNS), math.ceil(len(shown) / COLUMNS)
     looks = min(MOST_LOOKS, max(len(_worthwhile(result.decisions[n])) for n in shown))
-    heights = [3.7, 0.6 + 0.17 * looks][: 1 + bool(looks)]
-    parts = [rows * sum(heights), 1.8][: 1 + (count > 1)]
+    heights = [3.7, 0.6 + 0.17 * looks] if looks else [3.7]  # inches, of each row's panels
+    parts = [rows * sum(heights), 1.8] if count > 1 else [rows * sum(heights)]
     with picture(path, max(3.3 * columns, 5.5), sum(parts) + 0.5) as figure:
-        some = f"; {len(shown)} of {count} rounds" * (len(shown) < count)
+        some = f"; {len(shown)} of {count} rounds" if len(shown) < count else ""
         figure.suptitle(f"The goal posterior (red) over the thing (grey)\n{ending}{some}")
         panels = figure.subfigures(len(parts), 1, squeeze=False, height_ratios=parts)[:, 0]
         grid = panels[0].add_gridspec(len(heights) * rows, columns, height_ratios=heights * rows)
