@@ -1,6 +1,7 @@
 """Running trees on many seeds."""
 
 import math
+import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing
 from functools import partial
@@ -9,7 +10,7 @@ from typing import Any
 
 from controllers.errors import SearchtrackError
 from executive.evaluation import pool
-from executive.evaluation.inputs import Sentinel
+from executive.evaluation.inputs import Sentinel, contents
 from executive.evaluation.results import Episode, Evaluation
 from executive.evaluation.trial import PRELOAD, Manifest, Trial, attempt, inspect
 from executive.evaluation.variants import TIME_LIMIT, expand
@@ -54,14 +55,15 @@ def evaluate(
         evaluation.mishaps.append(mishap)
         pool.log.warning(mishap)
 
+    out = Path(out).expanduser() if out else None
     with ExitStack() as stack:
         calls = len(evaluation.variants) if scheduler else evaluation.planned
         local = pool.Local(pool.count_jobs(jobs, scheduler, calls), patience, PRELOAD)
         backend: pool.Backend = stack.enter_context(closing(local))
-        manifests = _inspect(local, evaluation, [Path(path).expanduser() for path in send])
+        manifests = _inspect(local, evaluation, _sent(send, out))
         files = {file for manifest in manifests.values() for file in manifest.files}
         sentinel = Sentinel(() if scheduler else files)  # a cluster works from copies
-        keep = _resume(stack, evaluation, Path(out), manifests) if out else None
+        keep = _resume(stack, evaluation, out, manifests) if out else None
         if scheduler and evaluation.done < evaluation.planned:
             local.close()
             cluster = pool.connect(scheduler, files, patience, report)
@@ -91,11 +93,18 @@ def _check_numbers(episodes: int, seed: int, time_limit: float, patience: float)
         raise SearchtrackError(f"--patience must be above 0 and at most {MOST_PATIENCE:,.0f}")
 
 
-def _inspect(local: pool.Local, evaluation: Evaluation, send: list[Path]) -> dict[str, Manifest]:
-    """Bad input shows here, before any episode. A fresh process has no file in its caches."""
-    for path in send:
+def _sent(send: Sequence[Path | str], out: Path | None) -> list[Path]:
+    """These paths and the files in them, but for `out`, whose rows would make it another setup."""
+    paths = [Path(path).expanduser() for path in send]
+    for path in paths:
         if not path.exists():
             raise SearchtrackError(f"{path}: no such file or folder to send")
+    paths += [file for folder in paths for file in contents(folder)]
+    return [path for path in paths if not out or os.path.realpath(path) != os.path.realpath(out)]
+
+
+def _inspect(local: pool.Local, evaluation: Evaluation, send: list[Path]) -> dict[str, Manifest]:
+    """Bad input shows here, before any episode. A fresh process has no file in its caches."""
     seed = evaluation.seeds.start
     trials = [Trial(variant, seed, seed) for variant in evaluation.variants]
     local.fresh = True
@@ -115,7 +124,7 @@ def _resume(
     from executive.evaluation.journal import Journal
 
     setups = {label: manifest.fingerprint for label, manifest in manifests.items()}
-    journal = stack.enter_context(closing(Journal(out.expanduser(), setups)))
+    journal = stack.enter_context(closing(Journal(out, setups)))
     for episode in journal.earlier:
         if episode.seed in evaluation.seeds:
             evaluation.add(episode)

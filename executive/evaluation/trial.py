@@ -48,7 +48,6 @@ def inspect(trial: Trial, extra: list[Path]) -> Manifest:
     with inputs.noting_reads() as read:
         _rehearse(trial)
     named = [find_tree(setup.pop("tree")), *setup.pop("nodes"), *extra]
-    named += [file for folder in extra for file in inputs.contents(folder)]
     if models := setup.pop("models"):  # nodes may look any of them up as they run
         named += [models, *Path(models).glob("*/[!.]*.json")]
     if isinstance(setup["scene"], Path | str):
@@ -96,7 +95,7 @@ def _rehearse(trial: Trial) -> None:
 
 
 def _one_line(text: object) -> str | None:
-    return " ".join(str(text).split())[:LONGEST_REASON] or None if text else None
+    return " ".join(str(text or "").split())[:LONGEST_REASON] or None
 
 
 @cache

@@ -88,3 +88,9 @@ def test_bad_input_is_refused_before_anything_is_written(project, keywords, mess
     with pytest.raises(SearchtrackError, match=message):
         evaluate(DICE, out="rows.csv", **keywords)
     assert not Path("rows.csv").exists()
+
+
+def test_an_evaluation_resumes_from_a_file_in_a_folder_that_it_sends(project):
+    options = {"jobs": 1, "send": ["trees"], "out": project / "trees/rows.csv"}
+    evaluate(DICE, episodes=1, **options)
+    assert evaluate(DICE, episodes=2, **options).resumed == 1
