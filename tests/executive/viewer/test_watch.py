@@ -164,3 +164,8 @@ def test_the_repeat_command_survives_a_shell():
         *("searchtrack", "run", "./-my tree.py", "--scene", "a b.toml", "--nodes", "n.py"),
         *("--set", "k=$(x) 'y'", "--time-limit", "12.5", "--seed", "7"),
     ]
+
+
+def test_the_repeat_command_gives_a_list_as_set_takes_it():
+    words = shlex.split(command(Setup("pick", parameters={"object": ["radio", "block"]}), 0))
+    assert "object=radio;block" in words
