@@ -5,7 +5,7 @@ import os
 import pickle
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
@@ -129,10 +129,13 @@ def outcomes(
             future.add_done_callback(finished.put)
         if not running:
             return
-        with suppress(Empty):
+        try:
             future = finished.get(timeout=POLL)
-            item, (*lost, reply) = running.pop(future), backend.replies(future)
-            for attempt in lost:
-                report(f"{item}: {attempt.error}, so it was tried again")
-            value = decode(reply.value) if reply.ending == "returned" else None
-            yield Outcome(item, value, reply.error, reply.ending == "raised")
+        except Empty:
+            continue  # a cluster may have gained workers, or lost them all
+        item = running.pop(future)
+        *lost, reply = backend.replies(future)
+        for attempt in lost:
+            report(f"{item}: {attempt.error}, so it was tried again")
+        value = decode(reply.value) if reply.ending == "returned" else None
+        yield Outcome(item, value, reply.error, reply.ending == "raised")

@@ -1,24 +1,9 @@
-"""Checking, before a run, the files that it is to write and the libraries that it will need."""
+"""Saying what to install, when a library of the "view" extra is missing."""
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 from controllers.errors import SearchtrackError
-
-
-def check_writable(path: Path) -> None:
-    try:
-        target = path.resolve()
-        if not target.parent.is_dir():
-            raise SearchtrackError(f"{path}: no such folder")
-        if target.exists() and not target.is_file():
-            raise SearchtrackError(f"{path}: not a file, but a folder or a device")
-        if not all(os.access(p, os.W_OK) for p in (target, target.parent) if p.exists()):
-            raise SearchtrackError(f"{path}: permission denied")
-    except (OSError, RuntimeError) as error:  # such as too long a name, or a loop of links
-        raise SearchtrackError(f"{path}: {getattr(error, 'strerror', error)}") from None
 
 
 @contextmanager

@@ -17,10 +17,7 @@ TONES = {"X": "idle", "-": "failed", "0": "running", "1": "done"}
 
 def banner(transport: Transport) -> str:
     timeline, ending = transport.timeline, transport.timeline.latest(events.Ending)
-    tone, lines = (
-        "running" if transport.playing else "idle",
-        ["Playing" if transport.playing else "Paused"],
-    )
+    tone, lines = ("running", ["Playing"]) if transport.playing else ("idle", ["Paused"])
     if transport.stopped_by is not None:
         tone, lines = "failed", [f"Breakpoint: {timeline.nodes[transport.stopped_by].name}"]
     elif transport.tick == transport.last and ending:
@@ -71,7 +68,8 @@ def camera(timeline: Timeline, time: float) -> str:
         )
     words = [f"{math.degrees(picture.field):.0f}° view"]
     words += [f"{'tracking' if t.tracked else 'noticed'} {t.cue}" for t in picture.targets]
-    words += [f"taken at {picture.time:.1f} s"] * (time - picture.time > STALE)
+    if time - picture.time > STALE:
+        words.append(f"taken at {picture.time:.1f} s")
     jpeg = b64encode(picture.jpeg).decode()
     return (
         f'<div class="st camera"><img src="data:image/jpeg;base64,{jpeg}">'
@@ -128,9 +126,8 @@ def _bars(title: str, values: dict[str, float], chosen: str | None, form: str) -
         f'style="width:{max(0.0, value / full):.1%}"></i></div><small>{form.format(value)}</small>'
         for name, value in ranked
     )
-    rows += f"<small>{rest} {'more' if ranked else 'in all'}, with next to none</small>" * bool(
-        rest
-    )
+    if rest:
+        rows += f"<small>{rest} {'more' if ranked else 'in all'}, with next to none</small>"
     return f'<h4>{title}</h4><div class="bars">{rows}</div>' if values else ""
 
 
@@ -138,10 +135,8 @@ def _entropies(values: list[float]) -> str:
     low, high = min(values), max(values)
     marks, points = "", []
     for index, value in enumerate(values):
-        x, y = (
-            20 + 260 * index / max(len(values) - 1, 4),
-            52 - 34 * (value - low) / (high - low or 1),
-        )
+        x = 20 + 260 * index / max(len(values) - 1, 4)
+        y = 52 - 34 * (value - low) / (high - low or 1)
         points.append(f"{x:.1f},{y:.1f}")
         marks += f'<circle cx="{x:.1f}" cy="{y:.1f}" r="3"/>'
         if len(values) < 10 or index in (0, len(values) - 1):

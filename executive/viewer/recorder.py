@@ -12,7 +12,6 @@ from mcap.writer import Writer
 
 from controllers.errors import SearchtrackError
 from executive.viewer import events
-from executive.viewer.needs import check_writable
 from executive.viewer.recording import FORMAT, NAME, TOPICS, codec, is_recording
 
 
@@ -29,7 +28,7 @@ class Recorder:
         self._older: Path | None = None
         self._writer: Writer | None = None
         self._whole = True  # false while a record is half written, as Ctrl-C may leave one
-        check_writable(self.path)
+        _check_writable(self.path)
         self._target = self.path.resolve()
         if self.path.exists() and self.path.stat().st_size and not is_recording(self.path):
             raise SearchtrackError(f"{path}: exists and is not a recording; choose another name")
@@ -98,6 +97,19 @@ class Recorder:
         target = self._target
         names = (target.with_stem(f"{target.stem}.{word}{n if n > 1 else ''}") for n in count(1))
         return next(name for name in names if not os.path.lexists(name))
+
+
+def _check_writable(path: Path) -> None:
+    try:
+        target = path.resolve()
+        if not target.parent.is_dir():
+            raise SearchtrackError(f"{path}: no such folder")
+        if target.exists() and not target.is_file():
+            raise SearchtrackError(f"{path}: not a file, but a folder or a device")
+        if not all(os.access(p, os.W_OK) for p in (target, target.parent) if p.exists()):
+            raise SearchtrackError(f"{path}: permission denied")
+    except (OSError, RuntimeError) as error:  # such as too long a name, or a loop of links
+        raise SearchtrackError(f"{path}: {getattr(error, 'strerror', error)}") from None
 
 
 @cache

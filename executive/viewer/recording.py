@@ -86,8 +86,9 @@ def _format(stream: Iterator[records.McapRecord]) -> str | None:
         _header, first = next(stream), next(stream)
     except (StopIteration, *_MALFORMED):
         return None
-    ours = isinstance(first, records.Metadata) and first.name == NAME
-    return first.metadata.get("format") if isinstance(first, records.Metadata) and ours else None
+    if isinstance(first, records.Metadata) and first.name == NAME:
+        return first.metadata.get("format")
+    return None
 
 
 def _events(stream: Iterator[records.McapRecord]) -> Iterator[events.Event]:

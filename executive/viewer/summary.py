@@ -18,8 +18,11 @@ def summarise(result: Result, console: Console) -> None:
     lines = [_line(item) for item in sorted(story, key=lambda item: item.time)]
     if len(lines) > MOST_LINES:
         gap = Text(f"{'…':>8}  {len(lines) - MOST_LINES + 1} more, which --json gives", "dim")
-        lines[MOST_LINES // 3 : MOST_LINES // 3 - MOST_LINES + 1] = [gap]
-    for line in [*lines, *[Text()] * bool(lines), *_verdicts(result)]:
+        head = MOST_LINES // 3
+        lines = [*lines[:head], gap, *lines[-(MOST_LINES - head - 1) :]]
+    if lines:
+        lines.append(Text())
+    for line in [*lines, *_closing(result)]:
         console.print(line, soft_wrap=True)
 
 
@@ -38,7 +41,7 @@ def verdicts(result: Result) -> list[str]:
     return [said, f"Referee: {judged[result.goal_met]}"]
 
 
-def _verdicts(result: Result) -> Iterator[Text]:
+def _closing(result: Result) -> Iterator[Text]:
     said, judged = verdicts(result)
     good = result.status == "SUCCESS" and not result.false_success
     yield Text(one_line(said, None), STYLES["1" if good else "-"])

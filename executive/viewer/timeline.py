@@ -26,7 +26,7 @@ class Timeline:
         self._events: dict[type, list[Any]] = defaultdict(list)
         self._states: list[list[tuple[float, Mark, str]]] = []  # of each node
         self._board: dict[str, list[tuple[float, str | None]]] = defaultdict(list)
-        self._inner: list[bool] = []
+        self._in_schema: list[bool] = []  # of each node
         self._time = 0.0
 
     def __call__(self, event: Event) -> None:
@@ -84,8 +84,8 @@ class Timeline:
         _require(nodes and not self.nodes, "a run has one tree")
         for index, node in enumerate(nodes):
             _require(0 <= node.parent < index if index else node.parent == -1, "a node is astray")
-            self._inner.append(
-                index > 0 and (self._inner[node.parent] or nodes[node.parent].schema)
+            self._in_schema.append(
+                index > 0 and (self._in_schema[node.parent] or nodes[node.parent].schema)
             )
         self.nodes, self._states = nodes, [[] for _ in nodes]
 
@@ -96,7 +96,7 @@ class Timeline:
             history = self._states[node]
             if state != (history[-1][1] if history else "X"):
                 self.turns[tick].append((node, state))
-                if state == "-" and (self.nodes[node].schema or not self._inner[node]):
+                if state == "-" and (self.nodes[node].schema or not self._in_schema[node]):
                     self.failures.append(tick)
             history.append((event.time, state, message))
 

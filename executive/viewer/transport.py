@@ -13,7 +13,8 @@ class Transport:
         self.tick, self.speed, self.playing = 0, 1.0, False
         self.breakpoints: set[int] = set()
         self.stopped_by: int | None = None  # the node whose breakpoint paused it
-        self._steps, self._shown = 0, 0.0  # `_shown` is when this tick was due
+        self._steps = 0  # asked for, and not yet taken
+        self._due = 0.0  # wall time at which the tick on show was due
 
     @property
     def last(self) -> int:
@@ -25,7 +26,7 @@ class Transport:
 
     def play(self, now: float) -> None:
         self.seek(0 if self.tick == self.last and not self.live else self.tick)
-        self.playing, self._shown = True, now
+        self.playing, self._due = True, now
 
     def step(self) -> None:
         steps = self._steps
@@ -44,26 +45,26 @@ class Transport:
 
     def wait(self, now: float) -> float:
         """Seconds until the next tick is due."""
-        if self._steps or not self.playing:
-            return 0.0 if self._steps else float("inf")
-        return max(0.0, self._shown + self._period() / self.speed - now)
+        if self._steps:
+            return 0.0
+        if not self.playing:
+            return float("inf")
+        return max(0.0, self._due + self._period() / self.speed - now)
 
     def advance(self, now: float) -> bool:
         """Go through the ticks that are due. True if the run must make another first."""
-        self._shown = max(self._shown, now - MOST_ARREARS - self._period() / self.speed)
+        self._due = max(self._due, now - MOST_ARREARS - self._period() / self.speed)
         while not self.wait(now):
             if self.tick == self.last:
                 if not self.live:
                     self.seek(self.last)
                 return self.live
-            self._shown += self._period() / self.speed
+            self._due += self._period() / self.speed
             self.tick, self._steps = self.tick + 1, max(0, self._steps - 1)
-            turned = (node for node, _ in self.timeline.turns.get(self.tick, ()))
-            if (
-                hit := next((node for node in turned if node in self.breakpoints), None)
-            ) is not None:
+            turns = self.timeline.turns.get(self.tick, ())
+            if hits := [node for node, _ in turns if node in self.breakpoints]:
                 self.seek(self.tick)
-                self.stopped_by = hit
+                self.stopped_by = hits[0]
         return False
 
     def _period(self) -> float:

@@ -82,10 +82,8 @@ class WorldTap:
         return (x, y, z, cos * down, sin * down, sin * level, cos * level)
 
     def _picture(self, time: float, frame: Frame, field: float) -> events.Picture:
-        image, jpeg = (
-            Image.fromarray((frame.colour.clip(0, 1) * 255).astype(np.uint8)),
-            io.BytesIO(),
-        )
+        image = Image.fromarray((frame.colour.clip(0, 1) * 255).astype(np.uint8))
+        jpeg = io.BytesIO()
         image.save(jpeg, "JPEG", quality=90, subsampling=0)
         targets = [
             _target(cue, sighting.blob, sighting.final)
