@@ -1,6 +1,7 @@
 """From experience to the policy that is stored: the simplest that is nearly as good as the best."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -16,16 +17,17 @@ EVIDENCE = 2  # trials of an action in a state before its value there can veto a
 
 
 def extract_policy(
-    experiences: Sequence[Experience], goal: Hashable, names: Sequence[str]
+    experiences: Sequence[Experience], goal: Hashable, kinds: Mapping[str, str]
 ) -> dict[Vector, Action]:
     """A policy for the goal stimulus, over the states that it can reach; empty if it never paid.
 
-    Few trials leave actions of equal worth with unequal estimates. Taking the greedy one in each
-    state would store that noise as extra branches.
+    `kinds` gives each element's kind, in the order of the state vector. Few trials leave actions of
+    equal worth with unequal estimates. Taking the greedy one in each state would store that noise
+    as extra branches.
     """
     if not any(goal in experience.rewards for experience in experiences):
         return {}
-    model = _Model(experiences, goal, State.UNKNOWN * len(names))
+    model = _Model(experiences, goal, kinds)
     choices, best = model.optimal()
     if best[0] <= 0:
         return {}
@@ -37,22 +39,22 @@ def extract_policy(
         least = best * (1 - TOLERANCE - LUCK / np.sqrt(np.minimum(tries, support).clip(1)))
         return bool((model.values(candidate)[judged] >= least[judged]).all())
 
-    def complexity(candidate: Array) -> tuple[int, ...]:
+    def complexity(candidate: Array) -> tuple[float, ...]:
+        """Its branches, then its guards' states. Between equals, the better one wins."""
         used = [candidate[state] for state in model.reached(candidate) if best[state] > 0]
-        members = sum(len(model.actions[action]) for action in set(used))
-        return len(set(used)), sum(action != candidate[0] for action in used), members
+        guarded = sum(action != candidate[0] for action in used)
+        return len(set(used)), guarded, -round(model.values(candidate)[0], 6)
 
     while True:
-        ranked = sorted(model.variations(choices), key=complexity)
-        simpler = (c for c in ranked if complexity(c) < complexity(choices) and acceptable(c))
-        if (found := next(simpler, None)) is None:
+        ranked = sorted([choices, *model.variations(choices)], key=complexity)
+        if (found := next(c for c in ranked if c is choices or acceptable(c))) is choices:
             break
         choices = found
 
     # Once a pair's superior has its reference, the subordinate stays only if it helps.
     for state in model.reached(choices):
         superior, *rest = model.actions[choices[state]]
-        has_reference = model.states[state][names.index(superior)] == State.TRANSIENT
+        has_reference = model.states[state][[*kinds].index(superior)] == State.TRANSIENT
         if rest and has_reference and (superior,) in model.actions:
             alone = choices.copy()
             alone[state] = model.actions.index((superior,))
@@ -68,13 +70,18 @@ class _Model:
     therefore follows what really happened for as long as the trial agreed with the policy.
     """
 
-    def __init__(self, experiences: Sequence[Experience], goal: Hashable, start: Vector) -> None:
+    def __init__(
+        self, experiences: Sequence[Experience], goal: Hashable, kinds: Mapping[str, str]
+    ) -> None:
         vectors = (vector for e in experiences for vector in (e.state, e.outcome))
-        self.states = list(dict.fromkeys([start, *vectors]))
+        self.states = list(dict.fromkeys([State.UNKNOWN * len(kinds), *vectors]))
         self.actions = sorted({e.action for e in experiences}, key=lambda a: (len(a), a))
         self._rows = np.arange(len(self.states))
         self._state = np.array([self.states.index(e.state) for e in experiences])
-        self._action = np.array([self.actions.index(e.action) for e in experiences])
+        self._effect = np.array([_effects(self.actions, state, kinds) for state in self.states])
+        self._action = self._effect[
+            self._state, [self.actions.index(e.action) for e in experiences]
+        ]
         self._outcome = np.array([self.states.index(e.outcome) for e in experiences])
         self._paid = np.array([goal in e.rewards for e in experiences])
         self._ends = self._paid | [e.terminal for e in experiences]
@@ -85,12 +92,17 @@ class _Model:
         self._votes = 1 / visits[same.ravel()]
         self._tries = np.zeros((len(self.states), len(self.actions)))
         np.add.at(self._tries, (self._state, self._action), self._votes)
+        self._tries = np.take_along_axis(self._tries, self._effect, axis=1)
+        self._follows = np.append(self._state[1:] == self._outcome[:-1], False) & ~self._ends
+        self._leads: dict[tuple[int, int], set[int]] = defaultdict(set)
+        steps = np.column_stack([self._state, self._action, self._outcome])[~self._paid]
+        for state, action, outcome in steps.tolist():
+            self._leads[state, action].add(outcome)
 
     def values(self, choices: Array) -> Array:
-        agreed = self._action == choices[self._state]
-        goes_on = np.roll(agreed & (self._state == np.roll(self._outcome, 1)), -1)
-        stops = np.flatnonzero(self._ends | ~goes_on)
-        first = np.flatnonzero(agreed)
+        first = np.flatnonzero(self._action == self._effect[self._rows, choices][self._state])
+        goes_on = np.append(np.diff(first) == 1, False) & self._follows[first]
+        stops = first[~goes_on]
         last, state = stops[np.searchsorted(stops, first)], self._state[first]
         share = DISCOUNT ** (self._clock[last + 1] - self._clock[first]) * self._votes[first]
         share /= self._tries[state, choices[state]]
@@ -106,23 +118,25 @@ class _Model:
             return float(values[0] + ELSEWHERE * values.mean())
 
         choices = self._tries.argmax(axis=1)
-        while True:
-            steps = [np.where(self._rows == s, a, choices) for s, a in np.argwhere(self._tries)]
-            best = max(steps, key=worth)
-            if worth(best) <= worth(choices) + 1e-9:
-                values = self.values(choices)
-                return choices, np.where(values > 1e-9, values, 0.0)
-            choices = best
+        most, before = worth(choices), -1.0
+        while most > before:
+            before = most
+            for state, action in np.argwhere(self._tries)[::-1]:  # later states first
+                step = np.where(self._rows == state, action, choices)
+                if (found := worth(step)) > most + 1e-9:
+                    choices, most = step, found
+        values = self.values(choices)
+        return choices, np.where(values > 1e-9, values, 0.0)
 
     def tries_of(self, choices: Array) -> Array:
         return self._tries[self._rows, choices]
 
     def reached(self, choices: Array) -> list[int]:
-        taken = (self._action == choices[self._state]) & ~self._paid
         found = [0]
         for state in found:
-            following = np.unique(self._outcome[taken & (self._state == state)]).tolist()
-            found += [other for other in following if other not in found]
+            found += sorted(
+                self._leads[state, self._effect[state, choices[state]]].difference(found)
+            )
         return found
 
     def variations(self, choices: Array) -> Iterator[Array]:
@@ -133,3 +147,14 @@ class _Model:
         for action in range(len(self.actions)):
             for place in (*places, True):
                 yield np.where(place & (self._tries[:, action] > 0), action, choices)
+
+
+def _effects(actions: Sequence[Action], state: Vector, kinds: Mapping[str, str]) -> list[int]:
+    """For each action, the first that does the same in this state, so that they share evidence.
+
+    A TRACK without a reference asks for no motion, so its priority does not matter.
+    """
+    states = dict(zip(kinds, state, strict=True))
+    idle = {n for n in kinds if kinds[n] == "track" and states[n] == State.NO_REFERENCE}
+    effects = [sorted(action) if idle.intersection(action) else list(action) for action in actions]
+    return [effects.index(effect) for effect in effects]

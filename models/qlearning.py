@@ -11,7 +11,7 @@ from models.schema import Action, Vector
 
 DISCOUNT = 0.9  # per second of robot time, which is what makes a quick policy a good one
 CURIOSITY = 0.25  # the bonus of an action that was tried once; it fades as 1 / sqrt(tries)
-DECISION_COST = 0.2  # s, so that an action which changes nothing is not free
+LEAST_COST = 0.2  # s, so that an action which changes nothing is not free
 BOREDOM = 0.6  # what is left of an action's appeal each time that one trial repeats it in a state
 SWEEPS = 40
 
@@ -28,7 +28,7 @@ class Experience:
 
     @property
     def cost(self) -> float:
-        return self.seconds + DECISION_COST
+        return max(self.seconds, LEAST_COST)
 
 
 class QLearner:

@@ -135,6 +135,5 @@ class Lesson:
         )
 
     def _policy(self) -> dict[Vector, Action]:
-        return self._candidate or extract_policy(
-            self.experiences, self._stimulus, [*self.context.elements]
-        )
+        kinds = {name: element.kind for name, element in self.context.elements.items()}
+        return self._candidate or extract_policy(self.experiences, self._stimulus, kinds)

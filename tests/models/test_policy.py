@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from models.policy import LUCK, TOLERANCE, extract_policy
-from models.qlearning import DECISION_COST, DISCOUNT, Experience, QLearner
+from models.qlearning import DISCOUNT, Experience, QLearner
 
-NAMES = ["search", "track"]
+KINDS = {"search": "search", "track": "track"}
 SEARCH, TRACK, BOTH = ("search",), ("track",), ("track", "search")
 
 
@@ -37,7 +37,7 @@ def test_figure_1s_policy_is_learned_in_a_small_world(seed):
             action = learner.choose(state)
             learner.learn(experience := step(state, action, *search_track(state, action, rng)))
             state = experience.outcome
-    policy = extract_policy(learner.experiences, "cue", NAMES)
+    policy = extract_policy(learner.experiences, "cue", KINDS)
     assert policy == {"XX": BOTH, "1-": BOTH, "00": TRACK}
 
 
@@ -58,10 +58,10 @@ def test_the_policy_is_nearly_the_best_of_all_that_there_are(seed):
 
     def worth(policy):
         steps = list(trial(policy))
-        return len(steps[-1].rewards) * DISCOUNT ** sum(s.seconds + DECISION_COST for s in steps)
+        return len(steps[-1].rewards) * DISCOUNT ** sum(s.seconds for s in steps)
 
     policies = [dict(zip(states, each, strict=True)) for each in product(actions, repeat=4)]
-    policy = extract_policy([s for p in policies * 4 for s in trial(p)], "cue", NAMES)
+    policy = extract_policy([s for p in policies * 4 for s in trial(p)], "cue", KINDS)
     luck = LUCK / np.sqrt(4 * len(policies) / 2)  # half of the trials begin with each action
     assert worth(policy) >= (1 - TOLERANCE - luck) * max(map(worth, policies))
 
@@ -70,14 +70,21 @@ def test_the_policy_is_nearly_the_best_of_all_that_there_are(seed):
 def test_a_branch_is_kept_only_if_it_gains_more_than_noise_might(slower, second):
     first = step("XX", TRACK, 1, "X-")
     trials = [first, step("X-", SEARCH, 1, "X1"), first, step("X-", TRACK, 1 + slower, "X1")]
-    assert extract_policy(trials * 3, "cue", NAMES) == {"XX": TRACK, "X-": second}
+    assert extract_policy(trials * 3, "cue", KINDS) == {"XX": TRACK, "X-": second}
 
 
 def test_steps_that_each_pay_but_never_in_a_row_are_not_strung_together():
     quick = [step("XX", SEARCH, 0.1, "X-"), step("X-", TRACK, 1, "--", ends=True)]
     slow = [step("XX", TRACK, 3, "X-"), step("X-", TRACK, 1, "X1")]
-    assert extract_policy((quick + slow) * 4, "cue", NAMES)["XX"] == TRACK
+    assert extract_policy((quick + slow) * 4, "cue", KINDS)["XX"] == TRACK
 
 
 def test_a_goal_that_never_paid_gives_no_policy():
-    assert extract_policy([step("XX", TRACK, 1, "X1")], "another cue", NAMES) == {}
+    assert extract_policy([step("XX", TRACK, 1, "X1")], "another cue", KINDS) == {}
+
+
+def test_the_two_orders_of_a_pair_share_evidence_while_its_track_has_no_reference():
+    start, other = step("XX", BOTH, 0.4, "0-"), BOTH[::-1]
+    unlucky = [start, step("0-", BOTH, 1, "--", ends=True)]
+    lucky = [start, step("0-", other, 1, "00"), step("00", BOTH, 0.3, "01")]
+    assert set(extract_policy(unlucky * 3 + lucky * 3, "cue", KINDS).values()) == {BOTH}

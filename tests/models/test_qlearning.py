@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from models.qlearning import DECISION_COST, DISCOUNT, Experience, QLearner
+from models.qlearning import DISCOUNT, LEAST_COST, Experience, QLearner
 
 A, B, C = ACTIONS = [("a",), ("b",), ("c",)]
 
@@ -24,7 +24,7 @@ def test_choices_are_optimal_by_value_iteration_on_a_random_semi_markov_problem(
     outcomes, seconds = rng.integers(6, size=(4, 3, 3)), rng.uniform(0.5, 6, (4, 3, 3))
     values = np.array([0.0, 0, 0, 0, 1, 0])  # the last two end a trial, and one of them pays
     for _ in range(300):
-        q = (DISCOUNT ** (seconds + DECISION_COST) * values[outcomes]).mean(axis=2)
+        q = (DISCOUNT ** np.maximum(seconds, LEAST_COST) * values[outcomes]).mean(axis=2)
         values[:4] = q.max(axis=1)
     steps = [
         step(str(s), ACTIONS[a], seconds[s, a, n], str(to) if to < 4 else "end", "x" * int(to == 4))
