@@ -6,9 +6,8 @@ factorisations go straight to LAPACK.
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache, lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -22,10 +21,10 @@ RANK_TOLERANCE = 1e-8
 STILL = 1e-9  # a speed that is only rounding error
 LIMIT_MARGIN = 0.002  # share of a joint's range that is kept clear at each end
 AT_LIMIT = 0.01  # share of its speed limit that a joint has left when it counts as stopped
+SCRATCH = (False, False, True)  # dpotrf's lower, clean and overwrite_a: keywords are slower
 
 
-@dataclass(frozen=True, eq=False)
-class Task:
+class Task(NamedTuple):
     """One controller's wish for this tick: `jacobian @ velocities == rate`, using `joints`."""
 
     jacobian: Array
@@ -44,13 +43,15 @@ def compose(tasks: Sequence[Task], positions: Array, body: Body) -> Array:
     least, most, stops = _bounds(positions, body)
     velocities = [0.0] * len(most)
     claimed = tasks[0].joints
+    usable = claimed.nonzero()[0]
     guarded: list[Array] = []
     for task in tasks:
         # A task may use its superiors' joints only to cancel what its own would do to them.
         jacobian = task.jacobian
         if task.joints.tobytes() != claimed.tobytes():
             claimed, jacobian = claimed | task.joints, jacobian * task.joints
-        columns = claimed.nonzero()[0]
+            usable = claimed.nonzero()[0]
+        columns = usable
         while True:  # a joint that it would push past a limit is lost to it, not to its superiors
             if not guarded:
                 step = _solve(jacobian.take(columns, 1), task.rate)
@@ -122,8 +123,9 @@ def _solve(jacobian: Array, rate: Array) -> Array:
         size = math.hypot(*jacobian.ravel().tolist())  # its only singular value
         return rate.dot(jacobian) / max(size, NEAR_SINGULAR) ** 2
     gram = jacobian.dot(jacobian.T) if rows <= columns else jacobian.T.dot(jacobian)
+    gram = gram.T  # the same, in LAPACK's order, which saves copies
     # Cholesky succeeds on this just when no singular value needs damping.
-    if not _lapack().dpotrf(gram - _identity(len(gram), NEAR_SINGULAR**2))[1]:
+    if not _lapack().dpotrf(gram - _identity(len(gram), NEAR_SINGULAR**2), *SCRATCH)[1]:
         if rows <= columns:
             return _lapack().dposv(gram, rate)[1].dot(jacobian)
         return _lapack().dposv(gram, rate.dot(jacobian))[1]
@@ -146,7 +148,7 @@ def _add_within(
 
 @cache
 def _identity(size: int, scale: float = 1.0) -> Array:
-    return scale * np.eye(size)
+    return scale * np.eye(size, order="F")
 
 
 @cache

@@ -14,7 +14,7 @@ from controllers.geometry import Array
 from controllers.head import Head
 from controllers.robot import ARM, GRIPPER, HEAD, Body, Gripper, Reading
 from sim.bodies import robot_body
-from sim.bullet import Bullet
+from sim.bullet import Bullet, pybullet
 from sim.camera import SimulatedCamera
 from sim.gripper import SimulatedGripper
 from sim.limits import Limits
@@ -80,8 +80,8 @@ class SimulatedRobot:
         linear, angular = self._bullet.calculateJacobian(
             self.id, self._tool, self._tool_offset, positions, rest, rest
         )
-        in_base = np.array(linear + angular).take(self._arm, 1)
-        return self._hand_pose(), self._base_to_world.dot(in_base)
+        jacobian = np.array(linear + angular, float).take(self._arm, 1)  # in the base's frame
+        return self._hand_pose(), self._base_to_world.dot(jacobian) if self._turned else jacobian
 
     def frame(self, field: float) -> Frame | None:
         pose = self.body.head.camera_to_world(*self._positions[HEAD])
@@ -136,13 +136,15 @@ class SimulatedRobot:
         return self._pose
 
     def _transform(self, position: tuple[float, ...], quaternion: tuple[float, ...]) -> Array:
-        (x, y, z), turn = position, self._bullet.getMatrixFromQuaternion(quaternion)
-        return np.array((*turn[:3], x, *turn[3:6], y, *turn[6:], z, 0, 0, 0, 1)).reshape(4, 4)
+        x, y, z = position
+        a, b, c, d, e, f, g, h, i = pybullet.getMatrixFromQuaternion(quaternion)
+        return np.array((a, b, c, x, d, e, f, y, g, h, i, z, 0.0, 0.0, 0.0, 1.0)).reshape(4, 4)
 
     def _load(self, spec: RobotFile, urdf: Path) -> None:
         bullet = self._bullet
         turn = bullet.getQuaternionFromEuler((0, 0, math.radians(spec.arm.yaw)))
         self.id = load_urdf(bullet, robot_body(urdf), urdf, baseOrientation=turn, useFixedBase=True)
+        self._turned = spec.arm.yaw != 0
         self._base_to_world = np.kron(np.eye(2), self._transform((0, 0, 0), turn)[:3, :3])
 
         infos = [bullet.getJointInfo(self.id, j) for j in range(bullet.getNumJoints(self.id))]
