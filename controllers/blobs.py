@@ -6,13 +6,12 @@ from functools import cached_property
 import numpy as np
 
 from controllers.colours import colour_indices
-from controllers.conditioning import table_noise
+from controllers.conditioning import NOISE_MARGIN, table_noise
 from controllers.features import Feature, footprint
 from controllers.frame import Frame
 from controllers.geometry import Array
 
 LOWEST = 0.004  # m above the table, below which nothing is told from it
-NOISE_MARGIN = 3.5  # standard deviations of the table's measured height
 FEWEST_PIXELS = 5
 NARROWEST_GAP = 0.006  # m; things nearer to each other than this are one blob
 PIXEL_STRETCH = 1.8  # how much farther apart pixels fall on the table than face-on

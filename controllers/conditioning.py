@@ -11,7 +11,8 @@ from controllers.geometry import Array
 TABLE_BAND = 0.02  # m about the table's height in which its own pixels are sought
 FEWEST_SAMPLES = 40
 QUIET = 0.0013  # m of noise in the table's height that needs no smoothing
-SAME_SURFACE = 5.0  # standard deviations within which neighbouring depths are averaged
+NOISE_MARGIN = 3.5  # standard deviations of the table's measured height
+SAME_SURFACE = 3.0  # standard deviations within which neighbouring depths are averaged
 LEAST_TILT_ERROR, MOST_TILT_ERROR = math.radians(0.05), math.radians(2)
 SHORTEST_LEVER = 0.2  # m; table that is nearer to the camera's foot says little about its tilt
 TOO_NEAR = 0.3  # m from the lens, within which a thing is an obstruction
@@ -48,11 +49,16 @@ def condition(frame: Frame, tilt: float, table_height: float) -> Frame:
         nod = np.array([[1, 0, 0, 0], [0, cos, sin, 0], [0, -sin, cos, 0], [0, 0, 0, 1]])
         frame = replace(frame, camera_to_world=frame.camera_to_world @ nod)
     noise = table_noise(frame, table_height)
-    return frame if noise < QUIET else replace(frame, depth=_smooth(frame.depth, noise))
+    if noise < QUIET:
+        return frame
+    depth, averaged = _smooth(frame.depth, noise)
+    # Beside an edge few pixels are averaged, so the table's noise there would pass for the thing.
+    low = replace(frame, depth=depth).heights < table_height + NOISE_MARGIN * noise / averaged**0.5
+    return replace(frame, depth=np.where(low & (averaged < 9), np.nan, depth))
 
 
-def _smooth(depth: Array, noise: float) -> Array:
-    """Neighbours count in opposite pairs, which leaves a slope where it is."""
+def _smooth(depth: Array, noise: float) -> tuple[Array, Array]:
+    """The mean depths, and of how many. Neighbours count in opposite pairs, which keeps slopes."""
     height, width = depth.shape
     padded = np.pad(depth, 1, constant_values=np.nan)
     total, count = depth.copy(), np.ones_like(depth)
@@ -64,4 +70,4 @@ def _smooth(depth: Array, noise: float) -> Array:
         flat = abs(pair / 2 - depth) < SAME_SURFACE * noise
         total += np.where(flat, pair, 0)
         count += 2 * flat
-    return total / count
+    return total / count, count

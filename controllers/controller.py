@@ -35,6 +35,8 @@ class Controller:
                 f"the {type(self.potential).__name__} potential needs a signal of "
                 f"{self.potential.domain}, which {type(signal).__name__} is not"
             )
+        if reference is not None and not signal.settable:
+            raise SearchtrackError(f"the {type(signal).__name__} signal takes no reference")
         self.joints = senses.body.effector(effector or signal.effector)
         self.state = State.UNKNOWN
         self.message = ""

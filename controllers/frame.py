@@ -7,6 +7,8 @@ import numpy as np
 
 from controllers.geometry import Array
 
+DIM, GLARE = 0.3, 0.97  # brightness
+
 
 @dataclass(frozen=True, eq=False)
 class Frame:
@@ -28,6 +30,12 @@ class Frame:
         u = (np.arange(columns) - self.centre[0]) * (right / self.focal)
         v = (np.arange(rows) - self.centre[1]) * (down / self.focal) + forward
         return origin + self.depth * (u + v[:, None])
+
+    @cached_property
+    def shows_colour(self) -> bool:
+        """False if it is nearly all dark, or mostly washed out."""
+        sample = self.colour[::6, ::6]
+        return bool((sample.max(axis=2) > DIM).mean() > 0.1 and (sample > GLARE).mean() < 0.5)
 
     def points(self, rows: Array, columns: Array) -> Array:
         """The world points (n x 3) behind some pixels."""

@@ -16,6 +16,7 @@ from controllers.signals.base import Absent, Signal
 from controllers.signals.hand import HandGoal, HandPose
 from controllers.signals.posture import Opening
 from controllers.signals.visual import Gaze
+from controllers.vision import BLIND
 
 HOVER = 0.05  # m at which the hand travels above what it has seen
 
@@ -44,6 +45,10 @@ class Space(ABC):
     @abstractmethod
     def reference(self, goal: Array, parent: Any, senses: Senses) -> Any:
         """The signal's reference for a goal that is about to be pursued."""
+
+    def hindrance(self, senses: Senses) -> str | None:
+        """Why a stimulus would not show now, if it would not. A SEARCH waits for that to pass."""
+        return None
 
     def covers(self, goal: Array, others: Array, senses: Senses) -> Array:
         """Which other goals need no visit after this one."""
@@ -74,10 +79,15 @@ class GazePoint(Space):
 
     def reference(self, goal: Array, parent: Any, senses: Senses) -> Array:
         body = senses.body
-        angles = body.head.angles_to(np.append(goal, body.table_height))
+        point = np.append(goal, body.table_height)
+        angles = body.head.angles_to(point)
         inset = 0.01 * (body.upper[HEAD] - body.lower[HEAD])
         within = np.clip(angles, body.lower[HEAD] + inset, body.upper[HEAD] - inset)
-        return self._points(within[None], senses)[0]
+        seen = body.head.sees(within[0], within[1], point[None])[0]
+        return self._points(within[None], senses)[0] if seen else goal
+
+    def hindrance(self, senses: Senses) -> str | None:
+        return BLIND if senses.vision.blind else None
 
     def covers(self, goal: Array, others: Array, senses: Senses) -> Array:
         head, height = senses.body.head, senses.body.table_height

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 MEMORY = 0.6  # s for which a sighting or a frame stands in for newer ones
 CENTRED = math.radians(1)  # how near to the optical axis a thing must reach, for the fovea
 CHANGE = (0.012, 0.25, 0.04)  # in depth (m), in colour, and the share of a thing that shows it
+BLIND = "the camera gave no usable frame"
 FOVEA_MARGIN = 0.025  # m of room round a blob, for the parts that the wide view missed
 
 
@@ -47,8 +48,14 @@ class Vision:
         self._asked: set[tuple[Cue, Guide]] = set()
         self._sightings: dict[tuple[Cue, Guide], Sighting] = {}
         self._tilt_error = 0.0
+        self._failed = -math.inf  # when a frame was asked for in vain, unless one has come since
         self._wide_frames: deque[Frame] = deque(maxlen=round(MEMORY / self._head.frame_period))
         self.surroundings: list[Blob] = []  # everything in the newest wide view
+
+    @property
+    def blind(self) -> bool:
+        """Whether the frame that was last asked for, just now, was dropped or obstructed."""
+        return self._senses.time - self._failed < MEMORY
 
     def sight(self, cue: Cue) -> Sighting | None:
         """The newest sighting of a cue; None until the camera has had a chance to see it."""
@@ -145,9 +152,8 @@ class Vision:
             frame = self._senses.robot.frame(field)
             if frame and np.isinf(frame.depth).any():  # as some cameras say "no return"
                 frame = replace(frame, depth=np.where(np.isinf(frame.depth), np.nan, frame.depth))
-            self._frames[field] = (
-                None if not frame or obstructed(frame) else self._fit(frame, field)
-            )
+            frame = None if not frame or obstructed(frame) else self._fit(frame, field)
+            self._frames[field], self._failed = frame, -math.inf if frame else self._senses.time
         return self._frames[field]
 
     def _fit(self, frame: Frame, field: float) -> Frame:

@@ -3,6 +3,7 @@
 import numpy as np
 from py_trees.behaviour import Behaviour
 from py_trees.common import Status
+from py_trees.decorators import OneShot
 
 from controllers.geometry import Array, length
 from controllers.nullspace import compose
@@ -35,6 +36,8 @@ class Executive:
                     root.stop(Status.INVALID)
                 wire(root)
                 for node in root.iterate():
+                    if isinstance(node, OneShot):  # it would answer with an earlier run's result
+                        node.final_status = None
                     node.setup(robot=robot, runtime=self.runtime)
             except (Exception, SystemExit) as error:
                 raise blame(error) from error

@@ -91,7 +91,9 @@ class Catalogue:
                 if "visual" in feature:
                     visual[state.affordance][row] = (*placed, feature["visual"])
                 elif "grasp" in feature:
-                    touch = state._replace(symbol="f", affordance="touch" + state.affordance[5:])
+                    touch = state._replace(
+                        symbol="f", affordance=state.affordance.replace("grasp", "touch")
+                    )
                     felt = graph.nodes[touch]["felt"] if touch in graph else None
                     self.holds[row].append(Hold(*placed, feature["grasp"], felt))
         self.columns = {kind: _visual(visual[kind], len(rests), kind) for kind in ASPECTS}

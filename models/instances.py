@@ -6,6 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from controllers.blobs import CELL, FEWEST_PIXELS, Blob
+from controllers.colours import COLOURS
 from controllers.cues import ASPECTS
 from controllers.features import Feature, highest
 from controllers.geometry import Array, length
@@ -65,7 +66,8 @@ class Instance:
         # The camera stays put, so a second look has the first one's errors: it replaces it.
         self.belief = self._prior
         for kind, feature in self.evidence.items():
-            self.belief = self.belief.observe(kind, feature)
+            if kind not in COLOURS or self.blob.frame.shows_colour:
+                self.belief = self.belief.observe(kind, feature)
 
 
 class Table:

@@ -16,6 +16,11 @@ Action: TypeAlias = tuple[str, ...]  # the elements that run, each subject to th
 MOST_ELEMENTS = 12
 
 
+def title_of(name: str) -> str:
+    """A schema's name as a node's: "reach_grasp" gives "ReachGrasp"."""
+    return name.replace("_", " ").title().replace(" ", "")
+
+
 class Element(Section):
     """One entry of the state vector: a SEARCH, a TRACK, or a schema that was learned earlier."""
 

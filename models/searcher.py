@@ -16,6 +16,7 @@ from models.distribution import SearchDistribution
 
 POOL = 128  # samples of the uniform part, and as many of the modes
 CONTENDERS = 24  # draws among which the one that covers most probability is taken
+LONGEST_WAIT = 15.0  # s for a sensor that gives nothing
 MODE_BONUS = 1.3  # so that sampling noise does not outbid a mode's own centre
 
 
@@ -46,7 +47,7 @@ class Searcher:
         self.visits = 0
         self._pool: Array | None = None
         self._guide = senses.guide
-        self._settled, self._under_way = 0.0, False
+        self._settled, self._hindered, self._under_way = 0.0, 0.0, False
 
     @property
     def samples(self) -> Array:
@@ -62,7 +63,8 @@ class Searcher:
         space, senses = self.space, self._senses
         if self.controller and self.controller.live:
             same = given is not None and self.goal is not None and np.array_equal(given, self.goal)
-            if self.state is State.TRANSIENT or (same and self.state is State.CONVERGED):
+            under_way = self.state is State.TRANSIENT
+            if (under_way and given is None) or (same and self.state is not State.NO_REFERENCE):
                 return False
         self.controller, self._under_way = None, False
         self._guide = senses.guide
@@ -92,6 +94,12 @@ class Searcher:
         self.state = self.controller.update() if self.controller else State.NO_REFERENCE
         if self.controller:
             self.message = self.controller.message
+        hindrance = self.controller and self.space.hindrance(self._senses)
+        self._hindered = self._hindered + self._senses.body.period if hindrance else 0.0
+        if hindrance:  # a goal is not ticked off unseen
+            self.spent, self.message = self._hindered > LONGEST_WAIT, hindrance
+            self.state = State.NO_REFERENCE if self.spent else State.TRANSIENT
+            return self.state
         if self.state is State.CONVERGED:
             self._settled += self._senses.body.period
             if self._settled < self.space.dwell:

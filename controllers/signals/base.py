@@ -36,6 +36,7 @@ class Signal(ABC):
     speed: ClassVar[float]  # the fastest that it should be changed, per second
     unit: ClassVar[tuple[str, float]] = ("mm", 1000.0)  # for messages: a name and a factor
     layout: ClassVar[str | None] = None  # "joints" (the arm's) or "place" (x, y, z come first)
+    settable: ClassVar[bool] = True  # whether it can be given a reference
 
     def aim(self, senses: Senses, reference: Any) -> Any:
         """Fix the reference as a controller starts, given the user's, which may be None."""

@@ -1,5 +1,6 @@
 """Signals from the fingertips."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,6 +16,8 @@ ALOFT = 0.92  # share of a full lift from which an object counts as carried
 STEADY_TIME = 0.4  # s that a load must stay the same, since a slipping one changes
 STEADY_OPENING = 0.0005  # m
 STEADY_PULL = 0.5  # N by which its pull may vary; one that swings may yet work loose
+LONGEST_SWING = 1.0  # s; by then it may have slid down, and hang lower than it was seen to
+BRUSH_MEMORY = 1.0  # s, since a load that leans on the palm touches it only now and then
 HEAVIEST_LEAN = 1.0  # N pushing up on the hand that shows its load to rest on something
 
 
@@ -42,7 +45,9 @@ class GripForce(Signal):
 @dataclass
 class _Steadiness:
     force: Any
-    reading: Reading
+    reading: Reading  # since which the load has stayed the same
+    aloft: float  # since when it has hung clear of the table without yet being steady
+    brushed: float = -math.inf  # when it last touched the hand
 
 
 @dataclass(frozen=True)
@@ -50,22 +55,28 @@ class Load(GripForce):
     """The grip on something that hangs, steady, from the raised hand: a lift confirmed by touch."""
 
     def aim(self, senses: Senses, reference: Any) -> _Steadiness:
-        return _Steadiness(super().aim(senses, reference), senses.reading)
+        return _Steadiness(super().aim(senses, reference), senses.reading, senses.time)
 
     def measure(self, senses: Senses, reference: _Steadiness) -> Measurement | Absent:
-        grip = super().measure(senses, reference.force)
-        if isinstance(grip, Absent):
-            return grip
-        height = senses.hand_position[2] - senses.body.table_height - senses.overhang
-        if height < ALOFT * LIFT or senses.reading.contact[2] > HEAVIEST_LEAN:
-            return Absent("what the fingers hold is not clear of the table")
-        if senses.reading.elsewhere > TOUCH / 10:
-            return Absent("what the fingers hold has swung against the hand")
         now, then = senses.reading, reference.reading
+        if now.elsewhere > TOUCH / 10:
+            reference.brushed = now.time
+        grip = super().measure(senses, reference.force)
+        height = senses.hand_position[2] - senses.body.table_height - senses.overhang
+        if isinstance(grip, Absent) or height < ALOFT * LIFT or now.contact[2] > HEAVIEST_LEAN:
+            reference.reading, reference.aloft = now, now.time
+            low = Absent("what the fingers hold is not clear of the table")
+            return grip if isinstance(grip, Absent) else low
+        if now.time - reference.brushed < BRUSH_MEMORY:
+            return Absent("what the fingers hold has swung against the hand")
         slipping = abs(now.opening - then.opening) > STEADY_OPENING
         if slipping or length(now.contact - then.contact) > STEADY_PULL:
             reference.reading = now
         settling = now.time - reference.reading.time < STEADY_TIME
+        if reference.reading.time - reference.aloft > LONGEST_SWING:
+            return Absent("what the fingers hold keeps swinging or slipping")
+        if not settling:
+            reference.aloft = math.inf
         return Measurement(grip.value, grip.jacobian, provisional=settling)
 
 

@@ -69,6 +69,7 @@ class Withdrawal(HandPose):
     """The hand's way home: up, clear of what is under it, and out of the camera's view."""
 
     tolerance = 0.02
+    settable = False
 
     def aim(self, senses: Senses, reference: Any) -> HandGoal:
         home = senses.body.home_hand
@@ -81,6 +82,7 @@ class Lift(HandPose):
     """The height that takes a gripped object well clear of the table. It needs a grip."""
 
     tolerance = 0.005
+    settable = False
 
     def aim(self, senses: Senses, reference: Any) -> HandGoal:
         x, y, z = senses.hand_position.tolist()

@@ -56,5 +56,7 @@ class Opening(Signal):
 class Loosening(Opening):
     """An opening just wide enough to let go, which needs little room in a container."""
 
+    settable = False
+
     def aim(self, senses: Senses, reference: Any) -> Array:
         return np.array([min(senses.body.gripper.opening, senses.reading.opening + 2 * RELEASE)])

@@ -25,6 +25,7 @@ class Sides(HandPose):
     environmental = True
     effector = "arm+head"
     tolerance = 0.005
+    settable = False
 
     def aim(self, senses: Senses, reference: Any) -> list[HandGoal]:
         x, y, z = senses.hand_position.tolist()

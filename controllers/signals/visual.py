@@ -45,6 +45,7 @@ class ImagePosition(Gaze):
 
     cue: Cue
     environmental = True
+    settable = False
 
     def aim(self, senses: Senses, reference: Any) -> Any:
         return None

@@ -16,6 +16,7 @@ from controllers.errors import SearchtrackError, spelling
 from executive.nodes.ports import KeywordPorts, connect, convert, key_of, needed, signature, type_of
 from executive.xml import branches, composites, decorators, leaves
 from models.library import current_library
+from models.schema import title_of
 
 Kind = Literal["Action", "Control", "Decorator"]
 
@@ -112,7 +113,7 @@ def node_types() -> dict[str, NodeType]:
     """By tag. A user's node replaces any other of its name."""
     types = {found.tag: found for found in _built_in()}
     for name in current_library().files("schemas"):
-        tag = name.replace("_", " ").title().replace(" ", "")
+        tag = title_of(name)
         types.setdefault(tag, NodeType(tag, executive.Schema, SCHEMAS, fixed={"schema": name}))
     for tag, cls in get_ports_registry().items():
         if issubclass(cls, Behaviour) and not cls.__module__.startswith("py_trees."):

@@ -10,6 +10,7 @@ from controllers.controller import PATIENCE
 from controllers.cues import ASPECTS
 from controllers.errors import choose
 from controllers.signals import CUES
+from controllers.vision import BLIND
 from executive.nodes.ports import Ported
 from executive.nodes.task_goal import OBJECT, title
 from models.library import current_library
@@ -76,7 +77,7 @@ class Sees(Condition):
         shown = scene and cue.select(scene, self.runtime.senses)
         if shown is None:
             if self.runtime.senses.time - self._asked > PATIENCE:
-                return self.answer(False, "the camera gave no usable frame")
+                return self.answer(False, BLIND)
             return Status.RUNNING
         seen = any(not names or self._name_of(blob.whole) in names for blob in shown)
         return self.answer(seen, f"no {' or '.join(names) or cue} in view")

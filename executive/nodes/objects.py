@@ -43,8 +43,8 @@ class Recognise(Find):
 class WhileFound(Routine):
     """Runs its children in order, again and again, for as long as an object is on the table.
 
-    It succeeds once none is left. If a child fails, it starts the round again, twice at most. It
-    fails if that object is never dealt with, or if a thing may or may not be one.
+    It succeeds once none is left. If a child fails, it starts the round again, and fails after two
+    such retries. It also fails if it cannot see the table, or if a thing may or may not be one.
     """
 
     INPUT_PORTS = {

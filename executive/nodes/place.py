@@ -60,8 +60,8 @@ class Place(Looking):
     def _at(self, spot: Array) -> Script[None]:
         senses = self.runtime.senses
         nearest, farthest = senses.body.reach
-        if not nearest <= length(spot) <= farthest:
-            raise Failed(f"the spot is not within reach, which is {nearest:g} to {farthest:g} m")
+        if spot[0] < 0 or not nearest <= length(spot) <= farthest:
+            raise Failed(f"the spot is not within reach: {nearest:g} to {farthest:g} m, in front")
 
         def there() -> Guide:
             return Guide(

@@ -13,7 +13,7 @@ from py_trees.decorators import Inverter, Timeout
 from controllers.geometry import length
 from controllers.guide import UNGUIDED, Guide
 from controllers.state import State
-from controllers.vision import Sighting
+from controllers.vision import BLIND, Sighting
 from executive.nodes.leaves import Track
 from executive.nodes.ports import Ported
 from executive.nodes.schema import Schema
@@ -139,8 +139,11 @@ class Looking(Routine):
         failure = yield Step(self._search, guide, patience=LONGEST_LOOK)
         sighting = None if failure else senses.attended
         away = length(senses.hand_position - senses.body.home_hand[:3, 3]) > AT_HOME
-        if away and not (sighting and sighting.blob and not sighting.blob.partial):
+        whole = sighting and sighting.blob and not sighting.blob.partial
+        if away and not (whole or senses.vision.blind):
             yield Step(self._withdraw)
             guide.goals.update(goals)
             failure = yield Step(self._search, guide, patience=LONGEST_LOOK)
+        if failure and senses.vision.blind:
+            raise Failed(BLIND)
         return None if failure else senses.attended

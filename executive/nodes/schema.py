@@ -18,7 +18,7 @@ from executive.nodes.skill import Skill
 from models.distribution import SearchDistribution
 from models.library import current_library
 from models.rules import Rule, minimise
-from models.schema import Element, SchemaModel
+from models.schema import Element, SchemaModel, title_of
 
 LARGEST = 5000  # nodes that one schema may compile to
 
@@ -42,7 +42,7 @@ class Schema(Ported, Skill):
         model = current_library().schema(schema) if isinstance(schema, str) else schema
         ports = {port.strip().casefold(): value for port, value in ports.items()}
         signal, goal, feature = map(ports.get, ("signal", "goal", "feature"))
-        title = model.name.replace("_", " ").title().replace(" ", "")
+        title = title_of(model.name)
         name = name or (f"{title} {signal}" if signal else title)
         super().__init__(name, {"schema": model.name, **ports}, elements=model.elements)
         self.model = model
@@ -65,8 +65,9 @@ class Schema(Ported, Skill):
                 self.add_branch(wording, partial(self._holds, rule), rule.action, build)
         finally:
             _enclosing.reset(token)
-        self._name_guards()
         inner = [node for node in self.iterate() if node is not self]
+        for node in inner:  # py-trees-render would read a colon as a port, and merge nodes
+            node.name = node.name.replace(":", " ")
         if len(inner) > LARGEST:
             raise SearchtrackError(f'schema "{model.name}" has more than {LARGEST} nodes')
         # `py-trees-render --level` folds the lowest schemas first.
@@ -78,12 +79,6 @@ class Schema(Ported, Skill):
 
     def _no_rule_holds(self) -> bool:
         return not any(rule.holds(self.vector) for rule in self._rules)
-
-    def _name_guards(self) -> None:
-        """py-trees-render would read a colon as a port, and merge nodes."""
-        for node in self.iterate():
-            if node is not self:
-                node.name = node.name.replace(":", " ")
 
 
 def build_element(

@@ -35,6 +35,7 @@ class Survey:
         self._rejected: list[Instance] = []
         self._deferred: list[Instance] = []
         self._views, self._swept = 0, False
+        self._thorough = False  # a sweep has covered the whole table, and was not cut short
         self.start_over()
 
     def start_over(self) -> None:
@@ -68,6 +69,7 @@ class Survey:
             if remembered:
                 table.forget(remembered)
             else:
+                self._thorough |= not len(self._goals["gaze"])
                 self._sweep_again()
         return None
 
@@ -79,12 +81,14 @@ class Survey:
     @property
     def conclusive(self) -> bool:
         """Whether finding nothing shows that nothing is there."""
-        return self._sweeps >= SWEEPS and not self.doubtful
+        return self._sweeps >= SWEEPS and self._thorough and not self.doubtful
 
     def verdict(self) -> str:
         """Why nothing was found."""
         if self._sweeps < SWEEPS:
             return f"gave up after {MOST_VIEWS} views, because the table keeps changing"
+        if not self._thorough:
+            return "could not look over the whole table in time"
         if not self._names:
             return "nothing on the table will do" if self._rejected else "the table is empty"
         wanted = " or ".join(self._names)

@@ -119,6 +119,17 @@ def test_a_force_jacobian_predicts_the_squeeze(world, holding, name):
     assert 0.75 < change[0] / (before.jacobian[0, GRIPPER] * 0.003) < 1.05
 
 
+def test_the_sides_signal_turns_the_wrist_through_its_sweep(holding, drive):
+
+    drive(holding, Controller(holding, SIGNALS["hand pose"], reference=(0.55, 0.0, 0.45)))
+    sides, wrists = Controller(holding, SIGNALS["sides"]), []
+    for _ in range(300):
+        wrists.append(holding.reading.positions[-4])
+        if drive(holding, sides, seconds=holding.body.period) == "1":
+            break
+    assert sides.state == "1" and np.degrees(np.ptp(wrists)) > 150
+
+
 def test_the_support_signal_presses_down_to_its_force(holding, drive):
     x, y, _ = holding.hand_position
     down = Controller(

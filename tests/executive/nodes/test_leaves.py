@@ -45,6 +45,20 @@ def test_a_search_with_a_goal_goes_there_as_often_as_it_is_asked(drive, world):
     assert world.robot.read().opening == pytest.approx(0.025, abs=0.003)
 
 
+def test_a_search_that_is_given_another_goal_on_its_way_goes_to_that(drive, world):
+    search = Search("opening", goal=[0.01])
+    executive = drive(search, seconds=0.1)
+    search.stop(Status.INVALID)
+    search.literals["goal"] = [0.05]
+    while executive.tick() is Status.RUNNING:
+        pass
+    assert world.robot.read().opening == pytest.approx(0.045, abs=0.003)
+
+
+def test_a_search_fails_short_of_a_point_that_the_head_cannot_see(drive):
+    assert "stalled" in drive(Search("gaze", goal=[3, 0.1])).root.feedback_message
+
+
 @pytest.mark.parametrize(
     ("build", "cause"),
     [
@@ -52,6 +66,7 @@ def test_a_search_with_a_goal_goes_there_as_often_as_it_is_asked(drive, world):
         (lambda: Track("posture", potential="range"), 'did you mean "joint range"'),
         (lambda: Search("gase"), 'did you mean "gaze"'),
         (lambda: Track("gaze", reference=[1]), 'node "Track gaze": the reference must be a point'),
+        (lambda: Track("release", reference=[0.01]), "takes no reference"),
         (lambda: Track("red", effector="hed"), 'did you mean "head"'),
         (lambda: Track("red", potential="joint range"), "needs a signal of joints"),
     ],

@@ -59,6 +59,7 @@ def test_a_container_that_is_taken_away_at_the_last_moment_is_no_success(world, 
         (lambda: Place(into="bin"), "the hand is empty"),
         (lambda: put(at=(0.55, -0.1)), "something is already on the spot"),
         (lambda: put(at=(2, 0)), "not within reach"),
+        (lambda: put(at=(-0.45, 0.1)), "not within reach"),
     ],
 )
 def test_it_fails_with_the_reason(world, scene, root, reason):

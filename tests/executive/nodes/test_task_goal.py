@@ -1,9 +1,9 @@
 import pytest
-from py_trees.common import Status
+from py_trees.common import OneShotPolicy, Status
 from py_trees.composites import Sequence
-from py_trees.decorators import Retry, Timeout
+from py_trees.decorators import OneShot, Retry, Timeout
 
-from executive import Executive, Find, Pick, Recognise, SearchtrackError, TaskGoal
+from executive import Executive, Find, Pick, Recognise, SearchtrackError, TaskGoal, WhileFound
 from executive.episode import Setup, play
 from sim.scene import Scene
 
@@ -134,3 +134,38 @@ def test_its_shape_does_not_depend_on_the_object():
 def test_an_object_without_a_model_is_refused_when_the_tree_is_built():
     with pytest.raises(SearchtrackError, match='did you mean "radio"'):
         Pick(object="raido")
+
+
+@pytest.mark.parametrize(
+    "trouble",
+    [{"events": [{"at": 0, "block": 200}]}, {"camera": {"dropped_frames": 1}}],
+    ids=["blocked", "dropped"],
+)
+def test_a_table_that_cannot_be_seen_is_not_an_empty_one(world, trouble):
+    root = WhileFound(object="radio", children=[Pick(object="radio")])
+    result = play(Setup(root, table(radio="radio", **trouble)), 0, world)
+    assert result.reason == "the camera gave no usable frame"
+
+
+def test_a_search_waits_for_a_blocked_view_to_clear(world):
+    scene = table(radio=at("radio", 0.2, 0.5), events=[{"at": 0.1, "block": 8}])
+    assert play(Setup(Find(object="radio"), scene), 0, world).status == "SUCCESS"
+
+
+@pytest.mark.parametrize("light", [0.1, 5])
+def test_colours_in_poor_light_do_not_rule_an_object_out(world, light):
+    scene = table(block="red_block", camera={"light": light})
+    result = play(Setup(WhileFound(object="red_block", children=[Pick()]), scene), 0, world)
+    assert result.reason.startswith("cannot tell whether")
+
+
+def test_a_one_shot_forgets_the_run_before(world):
+    root = OneShot("once", Pick(object="radio"), OneShotPolicy.ON_COMPLETION)
+    setup = Setup(root, table({"lifted": "radio"}, radio="radio"))
+    assert [play(setup, 0, world).goal_met for _ in range(2)] == [True, True]
+
+
+@pytest.mark.parametrize("name, seed", [("bar_loaded", 300126), ("box_loaded", 300025)])
+def test_a_load_that_leans_on_the_palm_is_not_called_lifted(world, name, seed):
+    scene = table({"lifted": name}, **{name: name})
+    assert not play(Setup("grab", scene), seed, world).false_success
