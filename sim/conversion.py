@@ -29,6 +29,10 @@ PIECES, CORNERS, VOXELS = 32, 32, 200_000  # of a decomposition, of each piece, 
 HULL_CORNERS = 200  # beyond which a hull is thinned
 FEW_TRIANGLES = 1000  # up to which a skin is left as it is
 LARGEST_TEXTURE = 1024  # pixels a side
+# Not all that Pillow reads: it would hand PostScript, which is a program, to Ghostscript.
+TEXTURES = ("PNG", "JPEG", "BMP", "TGA", "TIFF", "GIF", "WEBP", "PPM", "DDS")
+FACET = 50  # bytes of a binary STL's triangle
+NOT_A_VERTEX = re.compile(rb"^v(?!( [-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?){3,}$) .*", re.M | re.I)
 SHADES = 16  # per channel, in the palette that stands in for colours at vertices
 
 logging.getLogger("trimesh").addHandler(logging.NullHandler())
@@ -37,16 +41,15 @@ logging.getLogger("trimesh").addHandler(logging.NullHandler())
 def load(path: Path, files: Mapping[str, bytes]) -> list[Trimesh]:
     """The parts of a mesh. `files` holds it and all that it may draw on."""
     kind, data = path.suffix[1:].casefold(), files[path.name]
-    binary = kind == "stl" and len(data) == 84 + 50 * int.from_bytes(data[80:84], "little")
-    if kind != "dae" and not binary:
+    if kind == "obj":
+        _check_counts(path, data.count(b"\nf "), data.count(b"\no "))  # before the slow reading
+        if re.fullmatch(rb"f( \S+){0,2} ?|f .*/", data.rpartition(b"\n")[2]):
+            raise SearchtrackError(f"{path}: cut short in the middle of a face")
         data = _tidy(data)
-    for name in files.keys() - {path.name}:
-        if not name.lower().endswith(".mtl"):
-            try:
-                Image.open(io.BytesIO(files[name])).load()
-            except Exception:  # each of Pillow's decoders has its own
-                raise SearchtrackError(f'{path}: its texture "{name}" is damaged or huge') from None
-    resolver = {name: _tidy(d) if name.lower().endswith(".mtl") else d for name, d in files.items()}
+    elif kind == "stl":
+        size = 84 + FACET * int.from_bytes(data[80:84], "little")  # if binary; some are padded
+        data = data[:size] if 0 <= len(data) - size < FACET else _tidy(data)
+    resolver = {name: _material(path, name, files[name]) for name in files if name != path.name}
     try:
         with np.errstate(all="ignore"):
             scene = trimesh.load_scene(
@@ -57,20 +60,40 @@ def load(path: Path, files: Mapping[str, bytes]) -> list[Trimesh]:
             for part in parts if kind == "dae" else []:
                 part.apply_scale(trimesh.units.unit_conversion(part.units or "meters", "meters"))
     except Exception as error:  # trimesh lets out whatever its parsing met
+        if kind == "obj" and (bad := NOT_A_VERTEX.search(data)):
+            line, text = data.count(b"\n", 0, bad.start()) + 1, bad[0].decode()
+            raise SearchtrackError(f'{path}:{line}: "{text:.60}" is not three numbers') from None
         raise SearchtrackError(f"{path}: damaged, or not a .{kind} file ({error})") from None
     if not parts:
         raise SearchtrackError(
             f"{path}: no triangles; it is empty, cut short or not a .{kind} file"
         )
-    if len(parts) > MOST_PARTS or sum(map(len, triangles)) > MOST_TRIANGLES:
-        raise SearchtrackError(
-            f"{path}: past the limit of {MOST_TRIANGLES:,} triangles or {MOST_PARTS:,} parts"
-        )
+    _check_counts(path, sum(map(len, triangles)), len(parts))
     if not all(t.shape[1:] == (3, 3) and (abs(t) < FARTHEST).all() for t in triangles):
         raise SearchtrackError(f"{path}: a vertex is not three numbers below {FARTHEST:g}")
     if not any(part.area > 0 for part in parts):
         raise SearchtrackError(f"{path}: its triangles have no area")
     return parts
+
+
+def _check_counts(path: Path, triangles: int, parts: int) -> None:
+    if triangles > MOST_TRIANGLES or parts > MOST_PARTS:
+        raise SearchtrackError(
+            f"{path}: past the limit of {MOST_TRIANGLES:,} triangles or {MOST_PARTS:,} parts"
+        )
+
+
+def _material(path: Path, name: str, data: bytes) -> bytes:
+    """A material file or a texture, fit for trimesh, which opens any picture that it is given."""
+    if name.lower().endswith(".mtl"):
+        return b"\n" + _tidy(data)  # so that it cannot also pass for a picture
+    try:
+        Image.open(io.BytesIO(data), formats=TEXTURES).load()
+    except Exception:  # each of Pillow's decoders has its own
+        raise SearchtrackError(
+            f'{path}: its texture "{name}" is damaged, huge, or not one of {", ".join(TEXTURES)}'
+        ) from None
+    return data
 
 
 def hulls(parts: list[Trimesh], folder: Path) -> dict[str, Any]:

@@ -74,6 +74,8 @@ def read_urdf(path: Path) -> Element:
 @lru_cache(maxsize=128)
 def _parse(data: bytes, path: Path, working_folder: Path) -> Element:
     parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
+    # PyBullet's own examples, which many files are copied from, declare this version of XML.
+    data = data.replace(b'<?xml version="0.0"', b'<?xml version="1.0"', 1)
     try:
         robot = etree.fromstring(data.lstrip(), parser)
     except etree.XMLSyntaxError as error:
@@ -82,12 +84,14 @@ def _parse(data: bytes, path: Path, working_folder: Path) -> Element:
         raise SearchtrackError(f"{path}: holds xacro macros; expand them with the xacro command")
     if _name(robot.tag) != "robot":
         raise SearchtrackError(f"{path}: not a URDF, which is a <robot> with a <link> inside")
-    robot = _checked(robot, path)
-    robot.set("name", "body")
-    if len(robot.findall("link")) > MOST_LINKS or len(robot.findall(".//geometry")) > MOST_SHAPES:
+    links = [child for child in robot if _name(child.tag) == "link"]
+    shapes = sum(_name(part.tag) in ("visual", "collision") for link in links for part in link)
+    if len(links) > MOST_LINKS or shapes > MOST_SHAPES:
         raise SearchtrackError(
             f"{path}: past the limit of {MOST_LINKS} links or {MOST_SHAPES} shapes"
         )
+    robot = _checked(robot, path)
+    robot.set("name", "body")
     _check_tree(robot, path)
     for element in robot.iter("mesh", "texture"):
         with suppress(SearchtrackError):
@@ -98,11 +102,13 @@ def _parse(data: bytes, path: Path, working_folder: Path) -> Element:
 def load_urdf(bullet: Bullet, robot: Element, source: Path, **options: Any) -> int:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "body.urdf")
-        # PyBullet breaks lines that are longer than 8 kB.
-        path.write_bytes(etree.tostring(robot, encoding="utf-8", pretty_print=True))
         try:
+            # PyBullet breaks lines that are longer than 8 kB.
+            path.write_bytes(etree.tostring(robot, encoding="utf-8", pretty_print=True))
             with silenced():
                 return int(bullet.loadURDF(str(path), **options))
+        except OSError as error:
+            raise SearchtrackError(f"cannot write {path}: {error.strerror}") from None
         except bullet.error:
             raise SearchtrackError(
                 f"{source}: PyBullet cannot load it; check its links, joints and meshes"

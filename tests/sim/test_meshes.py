@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from contextlib import suppress
 
 import numpy as np
 import pytest
@@ -114,12 +115,48 @@ def test_a_missing_or_damaged_texture_is_named(tmp_path):
         meshes.skins(tmp_path / "a.obj", 0.002)
 
 
+@pytest.mark.parametrize("texture", ["skin.png", "a.mtl", "a.obj"])
+def test_postscript_is_never_run(tmp_path, monkeypatch, texture):
+    started = []
+    monkeypatch.setattr("PIL.EpsImagePlugin.Ghostscript", lambda *_, **__: started.append(True))
+    program = "%!PS-Adobe-3.0 EPSF-3.0\n%%BoundingBox: 0 0 8 8\n%%EndComments\n"
+    (tmp_path / "skin.png").write_text(program)
+    (tmp_path / "a.mtl").write_text(f"{program}newmtl a\nmap_Kd {texture}\n")
+    (tmp_path / "a.obj").write_text(f"{program}mtllib a.mtl\nvt 0 0\nusemtl a\n{box(0, 0, '{}/1')}")
+    with suppress(SearchtrackError):
+        meshes.skins(tmp_path / "a.obj", 0.002)
+    assert not started
+
+
+def test_a_binary_stl_may_be_padded_but_not_cut(tmp_path):
+    data = trimesh.Trimesh(CORNERS, FACES - 1).export(file_type="stl")
+    (tmp_path / "padded.stl").write_bytes(data + b"\r\n")
+    assert meshes.solid(tmp_path / "padded.stl").volume == pytest.approx(0.06 * 0.05 * 0.03)
+    (tmp_path / "cut.stl").write_bytes(data[:-50])
+    with pytest.raises(SearchtrackError, match="cut short"):
+        meshes.solid(tmp_path / "cut.stl")
+
+
+def test_a_bad_vertex_is_placed(tmp_path):
+    (tmp_path / "a.obj").write_text("# a box\n" + box().replace(".", ","))
+    with pytest.raises(SearchtrackError, match='a.obj:2: "v -0,03 -0,025 -0,015" is not three'):
+        meshes.solid(tmp_path / "a.obj")
+
+
+def test_too_many_faces_are_refused_unread(tmp_path, monkeypatch):
+    monkeypatch.setattr(trimesh, "load_scene", None)
+    (tmp_path / "a.obj").write_text(box() + "f 1 2 3\n" * 1_000_000)
+    with pytest.raises(SearchtrackError, match="past the limit of 1,000,000 triangles"):
+        meshes.solid(tmp_path / "a.obj")
+
+
 @pytest.mark.parametrize("kind", ["obj", "stl_ascii"])
 @pytest.mark.parametrize(
     "save",
     [
         lambda text: text.encode("utf-8-sig"),
         lambda text: text.encode("utf-16"),
+        lambda text: text.strip().encode(),
         lambda text: text.replace("\n", "\r\n").encode(),
         lambda text: text.replace("\n", " \n  ").replace(" ", "\t").encode(),
     ],
@@ -137,6 +174,7 @@ def test_a_mesh_is_the_same_however_it_was_saved(tmp_path, kind, save):
         ("", "no triangles"),
         ("version https://git-lfs.github.com/spec/v1\n", "no triangles"),
         (box() + "f 1 2 99\n", "damaged"),
+        (box()[:-3], "cut short in the middle of a face"),
         (box().replace("0.03", "nan", 1), "a vertex is not three numbers"),
         ("v 0 0 0\nv 1 0 0\nv 2 0 0\nf 1 2 3\n", "no area"),
     ],

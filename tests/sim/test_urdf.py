@@ -39,6 +39,7 @@ def load(world, scene, tmp_path):
     [
         ("\n", "\r\n"),
         ("<?xml", "\n  <?xml"),
+        ('version="1.0"', 'version="0.0" '),
         ("<robot ", '<robot xmlns="http://www.ros.org" '),
         ("collision>", "Collision>"),
         ('"revolute"', '" Revolute "'),
