@@ -26,7 +26,7 @@ def spelling(word: str, choices: Iterable[str], kind: str) -> str:
         return word
     matches = [choice for choice in choices if choice.casefold() == word.strip().casefold()]
     if len(matches) != 1:
-        raise SearchtrackError(f'no {kind} "{word}"; {suggest(word, choices)}')
+        raise SearchtrackError(f'no {kind} "{word:.200}"; {suggest(word, choices)}')
     return matches[0]
 
 

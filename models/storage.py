@@ -27,6 +27,8 @@ class Stored(Section):
         kind, version = data.pop("format"), data.pop("version", None)
         if kind != cls.KIND:
             raise ValueError(f'its format is "{kind}", not "{cls.KIND}"')
+        if type(version) not in (int, float):
+            raise ValueError(f"version: should be the number {cls.VERSION}, not {version!r:.40}")
         if version != cls.VERSION:
             raise ValueError(
                 f"its format version is {version!r}, and this searchtrack reads {cls.VERSION}; "

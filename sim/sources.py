@@ -1,6 +1,7 @@
 """Finding the robots and objects that a file names: bundled ones, or paths."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 import pybullet_data
 
 from controllers.errors import SearchtrackError, choose
+from controllers.files import expanded
 
 ASSETS = Path(__file__).parent / "assets"
 
@@ -26,11 +28,12 @@ def locate(source: str, folder: Path, kind: str) -> Path:
 
 def find(source: str, folder: Path, kind: str) -> Path:
     """The file at a path that is taken from `folder`, or starts with "pybullet_data/"."""
-    # os.path answers for any text, where Path raises on an unknown user or an overlong name.
-    path = Path(os.path.expanduser(source.strip().replace("\\", "/")))  # noqa: PTH111
+    path = expanded(source.strip().replace("\\", "/"))
     if path.parts[:1] == ("pybullet_data",):
         folder = Path(pybullet_data.getDataPath()).parent
-    if not os.path.isfile(folder / path):  # noqa: PTH113
+    if not os.path.isfile(folder / path):  # noqa: PTH113 (pathlib raises on an overlong name)
+        if re.search(r"[\b\t\n\f\r]", source):  # what TOML makes of "meshes\bowl.obj"
+            raise SearchtrackError(f"no {kind} file {source!r}; write a path with /")
         raise SearchtrackError(f'no {kind} file "{folder / path}"')
     return folder / path
 

@@ -77,6 +77,7 @@ def test_a_file_in_a_folders_place_is_named(tmp_path):
         (lambda text: text[: len(text) // 2], r"line \d+"),
         (lambda text: "", "line 1"),
         (lambda text: text.replace('"version": ', '"new": 0, "version": 9'), "upgrade searchtrack"),
+        (lambda text: text.replace('"version": 1,', ""), "version: should be the number 1"),
         (lambda text: text.replace('"searchtrack ', '"other ', 1), 'its format is "other'),
         (lambda text: "[1, 2]", 'not a "searchtrack'),
         (lambda text: "[" * 100_000, "nested too deeply"),

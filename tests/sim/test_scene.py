@@ -62,11 +62,25 @@ def test_letter_case_and_spaces_do_not_matter(world, scene):
         ('= "bin" }', '= "box" }', 'goal.inside: no object "box"'),
         ('inside = { radio = "bin" }', "", "goal: is empty"),
         ("[goal]", "[goal", "line 22"),
+        ("mass = 0.2", "mass =\xa00.2", r"line 10, column 7), in 'mass =\xa00.2'"),
+        ('source = "bin"', r'source = "C:\Users\a.obj"', "write a path with /"),
+        ('source = "bin"', r'source = "meshes\bowl.obj"', "write a path with /"),
     ],
 )
 def test_a_wrong_scene_is_refused_with_the_place_and_cause(world, scene, old, new, message):
     with pytest.raises(SearchtrackError, match=f"scene.toml: .*{re.escape(message)}"):
         world.reset(scene(SCENE.replace(old, new)))
+
+
+def test_a_crowd_of_faults_gets_a_short_message(scene):
+    def message(count):
+        with pytest.raises(SearchtrackError) as caught:
+            scene("".join(f"objects.o{n}.sourc = 'block'\n" for n in range(count)))
+        return str(caught.value).split("\n")
+
+    assert len(message(50)) == 21 and message(50)[-1].endswith("scene.toml: and 30 more")
+    (line,) = message(51)
+    assert line.endswith('"objects" has 51 entries, past the limit of 50')
 
 
 JUNK = ["0", "-1", "1e300", "1e-300", "inf", '""', '"."', '"~x/a.b"', '"\\u0000.stl"', "[]", "{}"]
