@@ -9,6 +9,7 @@ from typing import Any
 from py_trees.behaviour import Behaviour
 
 from controllers.errors import SearchtrackError, choose, spelling
+from controllers.files import MOST_SHOWN, expanded
 from executive.blame import blame, in_order
 from executive.neighbours import afresh, run_file
 from executive.nodes.ports import convert, signature, type_of, wire
@@ -17,7 +18,6 @@ from executive.xml.elements import DEEPEST
 from models.library import Library
 
 BUNDLED_TREES = Path(__file__).parents[1] / "trees"
-MOST_SHOWN = 20  # problems in one error
 
 
 def load_tree(
@@ -38,9 +38,12 @@ def load_tree(
 
 
 def find_tree(tree: Path | str) -> Path:
-    path = Path(tree).expanduser()
+    path = expanded(tree)
     if not path.suffix and len(path.parts) == 1:
         bundled = {p.stem: p for s in (".xml", ".py") for p in BUNDLED_TREES.glob(f"[!_]*{s}")}
+        for file in (f"{tree}.py", f"{tree}.xml"):
+            if isfile(file) and str(tree).casefold() not in bundled:  # noqa: PTH113
+                raise SearchtrackError(f'no bundled tree "{tree}"; did you mean "{file}"?')
         return choose(str(tree), bundled, "bundled tree")
     if not isfile(path):  # noqa: PTH113 (pathlib raises on an overlong name)
         raise SearchtrackError(f"{path}: no such tree file")
@@ -58,7 +61,7 @@ def vocabulary(models: Path | str | None, nodes: Sequence[Path | str] = ()) -> I
     """Put a model library in use, and the tags that these files define."""
     with Library(models).in_use(), afresh():
         for file in [nodes] if isinstance(nodes, str | Path) else nodes:
-            path = Path(file).expanduser()
+            path = expanded(file)
             if path.suffix.casefold() != ".py":
                 raise SearchtrackError(f"{path}: a file of nodes must end in .py")
             if not isfile(path):  # noqa: PTH113

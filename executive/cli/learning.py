@@ -12,6 +12,7 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
 from controllers.errors import SearchtrackError, choose
+from controllers.files import expanded
 from executive import neighbours
 from executive.cli.outputs import check_plot
 from executive.evaluation.pool import spread
@@ -108,7 +109,7 @@ def _learned(
 
 def _contexts(name: str) -> list[tuple[Context, Path | None]]:
     """A bundled context, or those in a file, each with the file."""
-    path = Path(name)
+    path = expanded(name)
     if not path.suffix:
         return [(choose(name, {c.name: c for c in CURRICULUM}, "context"), None)]
     if path.suffix.casefold() != ".py" or not path.is_file():

@@ -6,6 +6,7 @@ import io
 import pkgutil
 import sys
 from importlib import import_module
+from typing import Annotated
 
 import typer
 
@@ -21,6 +22,7 @@ def application() -> typer.Typer:
         help="Run, inspect and author behaviour trees on a simulated robot.",
         no_args_is_help=True,
         add_completion=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
     )
@@ -30,8 +32,24 @@ def application() -> typer.Typer:
             app.add_typer(command, name=module.name)
         else:
             app.command(module.name)(command)
-    app.callback()(lambda: None)
+    app.callback()(_overall)
     return app
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print("searchtrack", version("searchtrack"))
+        raise typer.Exit
+
+
+def _overall(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """The options that come before a command."""
 
 
 def main() -> None:
@@ -44,4 +62,8 @@ def main() -> None:
         application()(prog_name="searchtrack")
     except SearchtrackError as error:
         print(f"error: {error}", file=sys.stderr)
+        sys.exit(BAD_INPUT)
+    except OSError as error:  # a full disk, a forbidden folder or an overlong name, met anywhere
+        place = f"{error.filename}: " if error.filename else ""
+        print(f"error: {place}{error.strerror or error}", file=sys.stderr)
         sys.exit(BAD_INPUT)

@@ -19,7 +19,7 @@ def command(
     main: Main = None,
     nodes: NodeFiles = None,
 ) -> None:
-    """List every problem of trees and their scenes, without the simulator."""
+    """List every problem of trees and their scenes. It needs no simulator."""
     from executive.authoring.check import check
     from executive.cli.main import BAD_INPUT
 

@@ -24,14 +24,24 @@ Episodes = Annotated[int, Option("--episodes", metavar="N", help="For each varia
 FirstSeed = Annotated[int, Option("--seed", metavar="FIRST", help="The first episode's seed.")]
 Out = Annotated[
     Path | None,
-    Option("--out", metavar="FILE", help="A .csv or .jsonl to add rows to, and to resume from."),
+    Option(
+        "--out",
+        metavar="FILE",
+        parser=options.path,
+        help="A .csv or .jsonl to add rows to, and to resume from.",
+    ),
 ]
 MinSuccess = Annotated[
     float, Option("--min-success", metavar="RATE", help="Exit with 1 below this rate (0 to 1).")
 ]
 Send = Annotated[
     list[Path] | None,
-    Option("--send", metavar="PATH", help="A file or folder that the tree opens in mid-run."),
+    Option(
+        "--send",
+        metavar="PATH",
+        parser=options.path,
+        help="A file or folder that the tree opens in mid-run.",
+    ),
 ]
 Patience = Annotated[
     float, Option("--patience", metavar="SECONDS", help="Wall time after which a tick has hung.")

@@ -10,7 +10,12 @@ from executive.cli import options
 
 command = typer.Typer(help="Learn schemas, or objects.", no_args_is_help=True)
 
-Out = Annotated[Path, Option("--out", metavar="DIR", help="The folder to give to --models later.")]
+Out = Annotated[
+    Path,
+    Option(
+        "--out", metavar="DIR", parser=options.path, help="The folder to give to --models later."
+    ),
+]
 RobotFile = Annotated[str, Option("--robot", metavar="R", help="panda, xarm6, or a robot file.")]
 
 
@@ -35,7 +40,7 @@ def schemas(
 def objects(
     sources: Annotated[
         list[str],
-        Argument(metavar="SOURCE...", help=".urdf, .obj or .stl files, or bundled names."),
+        Argument(metavar="SOURCE...", help=".urdf, .obj, .stl or .dae files, or bundled names."),
     ],
     out: Out,
     name: Annotated[

@@ -6,7 +6,9 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-Name = Annotated[Path, Argument(metavar="NAME", help="Writes NAME.py and NAME.toml.")]
+from executive.cli.options import path
+
+Name = Annotated[Path, Argument(metavar="NAME", parser=path, help="Writes NAME.py and NAME.toml.")]
 Xml = Annotated[bool, Option("--xml", help="Write NAME.xml instead of NAME.py.")]
 
 
@@ -14,7 +16,7 @@ def command(name: Name, xml: Xml = False) -> None:
     """Write a pick-and-place tree and a scene to start from. Nothing is overwritten."""
     from executive.authoring.starter import write_starter
 
-    tree, scene = write_starter(name.expanduser(), xml)
+    tree, scene = write_starter(name, xml)
     word = shlex.quote(f"./{tree}" if str(tree).startswith("-") else str(tree))
     print(f"Wrote {tree} and {scene}. Next:")
     print(*(f"  searchtrack {verb} {word}" for verb in ("check", "render", "run")), sep="\n")

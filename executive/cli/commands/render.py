@@ -6,13 +6,19 @@ from typing import Annotated
 
 from typer import Option
 
-from executive.cli.options import Main, Models, NodeFiles, Settings, Tree, pairs
+from executive.cli.options import Main, Models, NodeFiles, Settings, Tree, pairs, path
 
 MOST_NOTES = 5
 
 Out = Annotated[
     Path | None,
-    Option("--out", "-o", metavar="FILE", help="A .svg, .png, .dot or .txt; by default, print it."),
+    Option(
+        "--out",
+        "-o",
+        metavar="FILE",
+        parser=path,
+        help="A .svg, .png, .dot or .txt; by default, print it.",
+    ),
 ]
 Unfold = Annotated[
     int | None,

@@ -7,6 +7,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from executive.cli.options import path
 from executive.viewer.needs import view_extra
 
 Port = Annotated[
@@ -16,13 +17,14 @@ Port = Annotated[
 
 
 def command(
-    file: Annotated[Path, Argument(metavar="FILE", help="From `run --record`.")], port: Port = None
+    file: Annotated[Path, Argument(metavar="FILE", parser=path, help="From `run --record`.")],
+    port: Port = None,
 ) -> None:
     """Look through a recorded run in a browser."""
     with view_extra("replay"):
         from executive.viewer.recording import read
 
-        timeline = read(file.expanduser())
+        timeline = read(file)
         from executive.viewer.page import Page
     from executive.viewer.events import Ending
 

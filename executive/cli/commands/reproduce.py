@@ -9,7 +9,10 @@ from executive.cli import options
 
 
 def command(
-    out: Annotated[Path, Option("--out", metavar="DIR", help="The folder for the pictures.")],
+    out: Annotated[
+        Path,
+        Option("--out", metavar="DIR", parser=options.path, help="The folder for the pictures."),
+    ],
     models: options.Models = None,
     seed: options.Seed = 0,
 ) -> None:

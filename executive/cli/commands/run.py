@@ -38,7 +38,13 @@ def command(
     ] = False,
     port: Port = None,
     record: Annotated[
-        Path | None, Option("--record", metavar="FILE", help="Write an MCAP file, for `replay`.")
+        Path | None,
+        Option(
+            "--record",
+            metavar="FILE",
+            parser=options.path,
+            help="Write an MCAP file, for `replay`.",
+        ),
     ] = None,
 ) -> None:
     """Run a tree on the simulated robot."""

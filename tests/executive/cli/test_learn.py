@@ -18,6 +18,19 @@ SEARCHTRACK = Path(sys.executable).with_name("searchtrack")
 WEDGE = str(Path(__file__).parents[3] / "examples" / "wedge.obj")
 IMPORTS = "from executive import Context, schema, search, track\n"
 LOOK = '{"look": search("gaze"), "see": track("shape")}'
+# The command, learning one rest and one grasp, with a mishap just before one of its functions.
+MISHAP = """
+import os, resource, signal
+import executive.cli.main, executive.training.grasp_trials, models.storage, sim.turntable, sim.world
+sim.turntable.DROPS, executive.training.grasp_trials.PROOFS = 0, ((1,),)
+signal.signal(signal.SIGINT, signal.default_int_handler)
+def before(*arguments, function={function}):
+    {mishap}
+    return function(*arguments)
+{function} = before
+executive.cli.main.main()
+"""
+FULL_DISK = "resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))"
 
 
 @pytest.fixture
@@ -106,3 +119,24 @@ def test_stopped_half_way_it_leaves_every_model_whole(tmp_path, stop, status):
     assert process.returncode == status
     assert (folder / "touch.json").read_bytes() == earlier
     assert Library(tmp_path).schema("a").learned_by.startswith("searchtrack learn schemas mine.py")
+
+
+@pytest.mark.parametrize(
+    ("function", "mishap", "status", "said"),
+    [
+        ("os.fsync", "signal.raise_signal(signal.SIGKILL)", -9, ""),
+        ("os.fsync", "signal.raise_signal(signal.SIGINT)", 130, ""),
+        ("models.storage.Stored.write", FULL_DISK, 2, "cannot write objects/block.json: File too"),
+        ("sim.world.World.reset", FULL_DISK, 2, "cannot "),
+    ],
+)
+def test_a_mishap_leaves_an_objects_earlier_model_whole(tmp_path, function, mishap, status, said):
+    (folder := tmp_path / "objects").mkdir()
+    earlier = (BUNDLED / "objects" / "block.json").read_bytes()
+    (folder / "block.json").write_bytes(earlier)
+    program = MISHAP.format(function=function, mishap=mishap)
+    command = [sys.executable, "-c", program, "learn", "object", "block", "--out", "."]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=120)
+    assert done.returncode == status and said in done.stderr and "Traceback" not in done.stderr
+    assert (folder / "block.json").read_bytes() == earlier
+    assert Library(tmp_path).files("objects").keys() == Library().files("objects").keys()

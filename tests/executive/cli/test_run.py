@@ -107,12 +107,44 @@ def test_json_is_alone_on_standard_output(searchtrack):
         ("run grab --port 9000", "--view"),
         ("replay none.mcap", "none.mcap: No such file"),
         ("replay .", "not a file"),
+        ("run ~nobody_at_all/t.py", "no such tree file"),
+        ("replay ~nobody_at_all/a.mcap", "No such file"),
+        pytest.param(f"run grab --models {'m' * 300}", "mmm: ", id="an overlong name"),
     ],
 )
 def test_bad_input_gets_one_line(searchtrack, arguments, cause):
     code, out, err = searchtrack(*arguments.split())
     assert (code, out, err.count("\n")) == (2, "", 1) and cause in err
     assert not list(Path().iterdir())
+
+
+@pytest.mark.parametrize(
+    ("arguments", "advice"),
+    [
+        ("run mine", 'did you mean "mine.py"?'),
+        ("run grab --models learned/objects", "which is learned"),
+        ("run grab --time-limit 0", "'--time-limit': should be above 0"),
+    ],
+)
+def test_a_near_miss_gets_advice(searchtrack, arguments, advice):
+    Path("learned/objects").mkdir(parents=True)
+    Path("learned/objects/mug.json").touch()
+    Path("mine.py").touch()
+    code, _, err = searchtrack(*arguments.split())
+    assert code == 2 and advice in err
+
+
+def test_a_tilde_that_the_shell_left_is_home(searchtrack, monkeypatch, tmp_path):
+    (home := tmp_path / "home").mkdir()
+    (home / "s.toml").touch()
+    monkeypatch.setenv("HOME", str(home))
+    assert searchtrack("check", "grab", "--scene=~/s.toml", "--models=~")[0] == 0
+    assert searchtrack("render", "grab", "--out=~/t.txt")[0] == 0 and (home / "t.txt").exists()
+
+
+def test_help_and_version(searchtrack):
+    assert searchtrack("run", "-h") == searchtrack("run", "--help")
+    assert re.fullmatch(r"searchtrack \d\S+\n", searchtrack("--version")[1])
 
 
 @pytest.mark.parametrize(
