@@ -1,5 +1,6 @@
 """Running many kinds of episode on all cores, and counting what happened."""
 
+import os
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -12,7 +13,7 @@ from executive.evaluation.pool import spread
 from sim.scene import Scene
 from sim.world import World
 
-FIRST_SEED = 50_000  # far from the seeds on which anything was tuned
+FIRST_SEED = int(os.environ.get("FIRST_SEED", "500000"))  # nothing was tuned on these
 CATALOGUE = [
     f"{family}_{kind}"
     for family in ("bar", "box", "mallet")

@@ -120,7 +120,7 @@ class Motion:
     def select(self, blobs: list[Blob], senses: Senses) -> list[Blob] | None:
         earlier = senses.vision.wide_frame_before(senses.time - MOTION_BASELINE)
         if earlier is None:
-            return None
+            return None if blobs else []
         return [
             blob
             for blob in blobs

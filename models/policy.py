@@ -13,6 +13,7 @@ from models.schema import Action, Vector
 TOLERANCE = 0.1  # share of any state's value that simplicity may cost: about one second
 LUCK = 0.3  # share of a value from one trial that may be chance; it fades as 1 / sqrt(trials)
 ELSEWHERE = 0.3  # weight of the other states' values beside the first's
+SHORTLIST = 4  # actions of each state that the climb tries
 EVIDENCE = 2  # trials of an action in a state before its value there can veto a policy
 
 
@@ -121,12 +122,23 @@ class _Model:
         most, before = worth(choices), -1.0
         while most > before:
             before = most
-            for state, action in np.argwhere(self._tries)[::-1]:  # later states first
+            for state, action in self._promising(choices):
                 step = np.where(self._rows == state, action, choices)
                 if (found := worth(step)) > most + 1e-9:
                     choices, most = step, found
         values = self.values(choices)
         return choices, np.where(values > 1e-9, values, 0.0)
+
+    def _promising(self, choices: Array) -> Iterator[tuple[int, int]]:
+        """Each state's best few actions, judged one step ahead. Later states come first."""
+        onward = self._paid + ~self._ends * self.values(choices)[self._outcome]
+        returns = self._votes * onward * DISCOUNT ** np.diff(self._clock)
+        q = np.zeros_like(self._tries)
+        np.add.at(q, (self._state, self._action), returns / self._tries[self._state, self._action])
+        q = np.take_along_axis(q, self._effect, axis=1)
+        for state in reversed(range(len(q))):
+            best = np.argsort(-q[state], kind="stable")[:SHORTLIST]
+            yield from ((state, action) for action in best if q[state, action] > 0)
 
     def tries_of(self, choices: Array) -> Array:
         return self._tries[self._rows, choices]

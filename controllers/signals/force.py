@@ -1,6 +1,5 @@
 """Signals from the fingertips."""
 
-import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,7 +16,6 @@ STEADY_TIME = 0.4  # s that a load must stay the same, since a slipping one chan
 STEADY_OPENING = 0.0005  # m
 STEADY_PULL = 0.5  # N by which its pull may vary; one that swings may yet work loose
 LONGEST_SWING = 1.0  # s; by then it may have slid down, and hang lower than it was seen to
-BRUSH_MEMORY = 1.0  # s, since a load that leans on the palm touches it only now and then
 HEAVIEST_LEAN = 1.0  # N pushing up on the hand that shows its load to rest on something
 
 
@@ -46,8 +44,9 @@ class GripForce(Signal):
 class _Steadiness:
     force: Any
     reading: Reading  # since which the load has stayed the same
-    aloft: float  # since when it has hung clear of the table without yet being steady
-    brushed: float = -math.inf  # when it last touched the hand
+    aloft: float  # since when it has hung clear of the table
+    leaned: bool = False  # on the hand, at any time in this lift: it then touches only now and then
+    proven: bool = False  # it has been steady, so the lift is over
 
 
 @dataclass(frozen=True)
@@ -59,24 +58,24 @@ class Load(GripForce):
 
     def measure(self, senses: Senses, reference: _Steadiness) -> Measurement | Absent:
         now, then = senses.reading, reference.reading
-        if now.elsewhere > TOUCH / 10:
-            reference.brushed = now.time
+        reference.proven &= senses.gripping
+        reference.leaned &= senses.gripping and not reference.proven
+        reference.leaned |= now.elsewhere > TOUCH / 10
         grip = super().measure(senses, reference.force)
         height = senses.hand_position[2] - senses.body.table_height - senses.overhang
         if isinstance(grip, Absent) or height < ALOFT * LIFT or now.contact[2] > HEAVIEST_LEAN:
             reference.reading, reference.aloft = now, now.time
             low = Absent("what the fingers hold is not clear of the table")
             return grip if isinstance(grip, Absent) else low
-        if now.time - reference.brushed < BRUSH_MEMORY:
+        if reference.leaned:
             return Absent("what the fingers hold has swung against the hand")
         slipping = abs(now.opening - then.opening) > STEADY_OPENING
         if slipping or length(now.contact - then.contact) > STEADY_PULL:
             reference.reading = now
         settling = now.time - reference.reading.time < STEADY_TIME
-        if reference.reading.time - reference.aloft > LONGEST_SWING:
+        if not reference.proven and reference.reading.time - reference.aloft > LONGEST_SWING:
             return Absent("what the fingers hold keeps swinging or slipping")
-        if not settling:
-            reference.aloft = math.inf
+        reference.proven |= not settling
         return Measurement(grip.value, grip.jacobian, provisional=settling)
 
 

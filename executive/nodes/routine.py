@@ -140,10 +140,10 @@ class Looking(Routine):
         sighting = None if failure else senses.attended
         away = length(senses.hand_position - senses.body.home_hand[:3, 3]) > AT_HOME
         whole = sighting and sighting.blob and not sighting.blob.partial
-        if away and not (whole or senses.vision.blind):
+        if away and not (whole or BLIND in (failure or "")):
             yield Step(self._withdraw)
             guide.goals.update(goals)
             failure = yield Step(self._search, guide, patience=LONGEST_LOOK)
-        if failure and senses.vision.blind:
+        if failure and BLIND in failure:
             raise Failed(BLIND)
         return None if failure else senses.attended
