@@ -27,8 +27,6 @@ from controllers.files import read_bytes
 PACKAGES = ("controllers", "executive", "models", "sim", "trees")
 PREFIX = "searchtrack_folder_"
 
-_HOME = Path(__file__).resolve().parents[1]
-
 
 def run_file(path: Path) -> ModuleType:
     """A file as a module, which is run once however it is reached until the next `afresh`."""
@@ -120,7 +118,7 @@ def _refuse_clash(folder: Path, name: str) -> None:
     in_package = folder.name in PACKAGES or (folder / "__init__.py").exists()
     for place in (folder, folder.parent) if in_package else (folder,):
         theirs = _source(place, name) or next((place / name).glob("*.py"), None)
-        if theirs and place.resolve() != _HOME:
+        if theirs and not (place / "executive" / "neighbours.py").is_file():  # our own source
             theirs = theirs if theirs.parent == place else theirs.parent
             raise SearchtrackError(
                 f'cannot import "{name}": {theirs} has the name of one of searchtrack\'s own '

@@ -14,6 +14,7 @@ from executive.authoring.survey import survey
 from executive.blame import PLACES, Problem, in_order, problems_in
 from executive.loader import find_tree, vocabulary
 from executive.scope import Scope
+from models.library import BUNDLED, Library, current_library
 
 
 def check(
@@ -34,6 +35,7 @@ def check(
         with Scope().entered(), vocabulary(models, nodes):
             found = survey(path, main, parameters or {}, drawing=False)
             problems[:0] = found.problems
+            problems += _model_problems(current_library())
             if found.main:
                 problems += key_problems(found.main)
             for root in filter(None, (found.main, *found.trees.values())):
@@ -50,23 +52,39 @@ def _name_problems(root: Behaviour) -> Iterator[Problem]:
             yield Problem(PLACES[node], cause, warning=True)
 
 
+def _model_problems(library: Library) -> list[Problem]:
+    """A planner reads every object's model, whichever it is asked for."""
+    problems: list[Problem] = []
+    for name, path in library.files("objects").items():
+        if not path.is_relative_to(BUNDLED):
+            with _noted(problems):
+                library.object(name)
+    return problems
+
+
 def _scene_problems(path: Path) -> list[Problem]:
     from sim.robot_file import RobotFile
     from sim.scene import Scene
-    from sim.sources import ASSETS, locate
+    from sim.sources import ASSETS, blaming, find, locate
 
     problems: list[Problem] = []
     with _noted(problems):
         scene = Scene.read(path)
         with _noted(problems):
             with scene.at("robot"):
-                robot = read_file(locate(scene.robot, scene.folder, "robot"), RobotFile)
+                file = locate(scene.robot, scene.folder, "robot")
+                robot = read_file(file, RobotFile)
+                if not file.is_relative_to(ASSETS):
+                    from sim.bodies import robot_body  # slow to import, and ours are sound
+
+                    with blaming(file):
+                        robot_body(find(robot.urdf, file.parent, "URDF"))
             scene.check_reach(robot.arm.reach)
         for name, thing in scene.objects.items():
             with _noted(problems), scene.at(f"objects.{name}.source"):
                 file = locate(thing.source, scene.folder, "object")
                 if not file.is_relative_to(ASSETS):
-                    from sim.bodies import object_body  # slow to import, and ours are sound
+                    from sim.bodies import object_body
 
                     object_body(file, thing.scale)
     return problems

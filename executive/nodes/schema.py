@@ -53,7 +53,13 @@ class Schema(Ported, Skill):
 
         def build(key: str) -> Behaviour:
             final = {"signal": signal, "feature": feature} if key == model.goal else {}
-            return build_element(model.elements[key], model.distributions.get(key), goal, final)
+            try:
+                return build_element(model.elements[key], model.distributions.get(key), goal, final)
+            except SearchtrackError as error:
+                file = current_library().files("schemas").get(model.name)
+                if not file or any(port is not None for port in (goal, *final.values())):
+                    raise
+                raise SearchtrackError(f"{file}: elements.{key}: {error}") from None
 
         token = _enclosing.set((*_enclosing.get(), model.name))
         try:

@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -8,6 +9,8 @@ from executive import SearchtrackError, Track, load_tree
 from executive.authoring.check import check
 from executive.authoring.registry import node_types
 from executive.loader import BUNDLED_TREES
+from models.library import BUNDLED
+from sim.sources import ASSETS
 
 
 def assert_problems(problems, *expected):
@@ -148,3 +151,21 @@ def test_the_account_of_other_projects_trees_is_true(foreign):
             assert str(error).split("\n")[0] in said
         else:
             assert not said
+
+
+def test_a_robot_without_its_urdf_and_a_cut_model_are_both_found(xml):
+    panda = (ASSETS / "robots" / "panda.toml").read_text(encoding="utf-8")
+    Path("arm.toml").write_text(re.sub(r"(?m)^urdf = .*", 'urdf = "gone.urdf"', panda), "utf-8")
+    Path("t.toml").write_text('robot = "arm.toml"')
+    Path("learned/objects").mkdir(parents=True)
+    Path("learned/objects/cut.json").write_text("{")
+    said = "\n".join(map(str, check(xml("<Pick/>"), models="learned")))
+    assert 'arm.toml: no URDF file "gone.urdf"' in said and "cut.json" in said
+
+
+def test_a_wrong_name_inside_a_schema_is_blamed_on_its_file(xml):
+    touch = (BUNDLED / "schemas" / "touch.json").read_text(encoding="utf-8")
+    Path("learned/schemas").mkdir(parents=True)
+    Path("learned/schemas/touch.json").write_text(touch.replace('"opening"', '"height"'))
+    (problem,) = check(xml("<Touch/>"), models="learned")
+    assert 'touch.json: elements.close: no search space "height"' in str(problem)
