@@ -15,7 +15,7 @@ from sim.world import World
 
 MOVING = {"source": "target", "orbit": {}}
 NEVER_SEEN = {"x": 0.06, "y": 0.6}  # 84° to the side; training has the target within 60°
-POSES = 8
+POSES = 25
 
 
 def measure(count: int = 20) -> dict:

@@ -9,10 +9,11 @@ import numpy as np
 
 from controllers.features import Feature
 from controllers.geometry import Array
-from models.catalogue import UNKNOWN, Catalogue, Column
+from models.catalogue import STEADY, UNKNOWN, Catalogue, Column
 from models.modes import ANYWHERE, Modes, bessel, size_densities, stray_density
 
 NEGLIGIBLE = (1e-5, 1e-10)  # mass at which a mode is dropped: beside its row's, and beside all
+TOO_PLAIN = 0.01  # chance of fewer colours than any view in training had
 WHEN_PARTIAL = 0.6  # chance that a measurement survives part of the thing being hidden
 
 
@@ -53,6 +54,13 @@ class Belief:
         strayed = detection * (1 - placed) * loose * stray_density(place, self.centre)
         stray = self._blinded(self.modes.weighted(strayed), column)
         return self._with(true.meet(column, place, angle, self.slant) + stray)
+
+    def showing_only(self, colours: Sequence[str]) -> Self:
+        """Fold in that no other colour shows. One face hides another, so not all can be missed."""
+        columns = self.catalogue.columns
+        fickle = sum(columns[colour].detection <= STEADY for colour in colours)
+        plain = (fickle < self.catalogue.fickle_colours) & (self.trust == 1)
+        return self.given(np.where(plain, TOO_PLAIN, 1.0)) if plain.any() else self
 
     def given(self, chances: Array) -> Self:
         """The belief if something is so, given its chance in each row. It must be possible."""

@@ -81,6 +81,8 @@ class Catalogue:
         shares = shares * (1 - STRANGER) / (1 + odds) / (shares.sum() or 1)
         self.prior = np.concatenate([shares, odds * shares, [STRANGER]])
         self.symmetry: list[int] = [graph.nodes[rest]["symmetry"] for rest in rests]
+        self.fickle_colours = np.zeros(len(self.prior))
+        self.fickle_colours[: len(rests)] = [graph.nodes[rest]["fickle_colours"] for rest in rests]
 
         visual: dict[str, dict[int, tuple[Any, ...]]] = defaultdict(dict)
         self.holds: list[list[Hold]] = [[] for _ in self.prior]

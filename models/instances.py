@@ -65,9 +65,12 @@ class Instance:
             self.tries[kind] += 1
         # The camera stays put, so a second look has the first one's errors: it replaces it.
         self.belief = self._prior
+        lit = self.blob.frame.shows_colour
         for kind, feature in self.evidence.items():
-            if kind not in COLOURS or self.blob.frame.shows_colour:
+            if lit or kind not in COLOURS:
                 self.belief = self.belief.observe(kind, feature)
+        if lit and self.evidence.keys() >= set(COLOURS):
+            self.belief = self.belief.showing_only([c for c in COLOURS if self.evidence[c]])
 
 
 class Table:

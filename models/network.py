@@ -48,6 +48,7 @@ def network(
                 share=rest.share * (odds or {}).get(model.name, 1.0),
                 symmetry=rest.symmetry,
                 lookalike=rest.lookalike,
+                fickle_colours=rest.fickle_colours,
             )
             origin = complex(*rest.features[ANCHOR].offset)
             for kind, f in rest.features.items():

@@ -7,6 +7,7 @@ from typing import Annotated, Literal, Self
 import numpy as np
 from pydantic import Field, NonNegativeInt, PositiveFloat, model_validator
 
+from controllers.colours import COLOURS
 from controllers.cues import ASPECTS
 from controllers.errors import suggest
 from controllers.files import Section
@@ -72,6 +73,7 @@ class Rest(Section):
     object_to_rest: tuple[Row, Row, Row]
     symmetry: Literal[0, 1, 2, 4] = 1  # turns that no feature tells apart; 0 for every turn
     lookalike: float = Field(0.2, ge=0, le=10)  # prior odds that a thing only resembles this
+    fickle_colours: int = Field(0, ge=0, le=len(COLOURS))  # the fewest that any view showed
     features: dict[str, FeatureModel]
     grasps: list[GraspModel] = Field([], max_length=MOST_GRASPS)
     outline: list[Point] = []  # for pictures
@@ -89,7 +91,7 @@ class ObjectModel(Stored):
     """The first rest is the way up in which its file has it."""
 
     KIND = "searchtrack object"
-    VERSION = 1
+    VERSION = 2
 
     name: str = Field(min_length=1)
     rests: list[Rest] = Field(min_length=1, max_length=MOST_RESTS)

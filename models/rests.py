@@ -6,10 +6,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from controllers.colours import COLOURS
 from controllers.cues import ASPECTS
 from controllers.geometry import Array
 from models.belief import Belief
-from models.catalogue import Catalogue
+from models.catalogue import STEADY, Catalogue
 from models.fitting import View, fit_feature, short, symmetry
 from models.network import network
 from models.objects import FeatureModel, ObjectModel, Rest
@@ -68,7 +69,10 @@ def _calibrated(bare: Rest, views: Sequence[View]) -> tuple[Rest, Array]:
             errors[number] = pose_of(belief, [rest])[1] - views[number].yaw
     lookalike = float(f"{np.clip(DOUBT / np.quantile(odds, POOR), LEAST_ODDS, 1):.2g}")
     found = {"lookalike": lookalike, "symmetry": symmetry(errors, (1, 2, 4))[0]}
-    return fitted(views).model_copy(update=found), odds
+    rest = fitted(views)
+    fickle = [c for c in COLOURS if c in rest.features and rest.features[c].detection <= STEADY]
+    found["fickle_colours"] = min(sum(bool(view.features[c]) for c in fickle) for view in views)
+    return rest.model_copy(update=found), odds
 
 
 def alone(rests: list[Rest]) -> Catalogue:

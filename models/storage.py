@@ -29,10 +29,10 @@ class Stored(Section):
             raise ValueError(f'its format is "{kind}", not "{cls.KIND}"')
         if type(version) not in (int, float):
             raise ValueError(f"version: should be the number {cls.VERSION}, not {version!r:.40}")
-        if version != cls.VERSION:
+        if version not in range(1, cls.VERSION + 1):  # later ones have only added optional keys
             raise ValueError(
-                f"its format version is {version!r}, and this searchtrack reads {cls.VERSION}; "
-                "upgrade searchtrack, or learn it again"
+                f"its format version is {version!r}, and this searchtrack reads up to "
+                f"{cls.VERSION}; upgrade searchtrack, or learn it again"
             )
         return data
 

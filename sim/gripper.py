@@ -25,7 +25,7 @@ class SimulatedGripper:
         spec: GripperSection,
         spread: Callable[[], float],
     ) -> None:
-        self.joints, self._spec = joints, spec
+        self.joints, self._spec, self._squeezed = joints, spec, False
         self._closed, opened = np.array(list(spec.joints.values())).T
         self._travel = opened - self._closed
         for joint, travel in zip(joints[1:], self._travel[1:], strict=True):
@@ -60,6 +60,13 @@ class SimulatedGripper:
         self._shares = [(position - closed) / travel for position, (closed, travel) in pairs]
         self._share = sum(self._shares) / len(self._shares)
         self.opening = float(np.interp(self._share, STROKE, self._widths))
+
+    def lets_go(self, drive: float) -> bool:
+        """True once, as the drive turns from squeezing to pulling the fingers apart."""
+        pull = self._spec.stiffness * (drive - self.opening)
+        turned = self._squeezed and pull > IDLE_FORCE
+        self._squeezed = pull < -IDLE_FORCE or (self._squeezed and not turned)
+        return turned
 
     def motors(self, drive: float, period: float) -> tuple[list[float], list[float]]:
         """The velocity and the effort with which each finger joint follows the drive."""

@@ -113,6 +113,11 @@ class SimulatedRobot:
             self._held = self._positions[ARM].copy()
         else:  # the solver leaves a velocity motor creeping, by a centimetre a minute at the hand
             arm = (self._held - self._positions[ARM]) * HOLDING_GAIN
+        if self._gripper.lets_go(float(self._positions[GRIPPER])):
+            # PyBullet now and then caches a contact with its normal reversed, which glues the
+            # object to an opening pad. Setting a link's usual filter makes it find them anew.
+            for pad in self.pads:
+                self._bullet.setCollisionFilterGroupMask(self.id, pad, 1, -1)
         rates, efforts = self._gripper.motors(float(self._positions[GRIPPER]), PERIOD)
         self._bullet.setJointMotorControlArray(
             self.id,

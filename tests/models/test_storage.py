@@ -77,7 +77,7 @@ def test_a_file_in_a_folders_place_is_named(tmp_path):
         (lambda text: text[: len(text) // 2], r"line \d+"),
         (lambda text: "", "line 1"),
         (lambda text: text.replace('"version": ', '"new": 0, "version": 9'), "upgrade searchtrack"),
-        (lambda text: text.replace('"version": 1,', ""), "version: should be the number 1"),
+        (lambda text: text.replace('"version":', '"edition":'), "version: should be the number"),
         (lambda text: text.replace('"searchtrack ', '"other ', 1), 'its format is "other'),
         (lambda text: "[1, 2]", 'not a "searchtrack'),
         (lambda text: "[" * 100_000, "nested too deeply"),
@@ -130,3 +130,11 @@ def fuzz(folder, name, seed):
 @pytest.mark.parametrize(("name", "count"), [*zip(FILES, (300, 120), strict=True)])
 def test_a_fuzzed_file_is_used_or_refused_with_a_message(tmp_path, name, count):
     assert 0 < sum(fuzz(tmp_path, name, seed) for seed in range(count)) < count
+
+
+def test_an_object_of_version_1_opens_whole(tmp_path):
+    old = Path(__file__).parents[1] / "data" / "radio_version_1.json"
+    install(tmp_path, "objects/radio.json", old.read_bytes())
+    rests = use(tmp_path, "objects/radio.json").model_dump(mode="json", exclude_none=True)["rests"]
+    assert [rest.pop("fickle_colours") for rest in rests] == [0] * len(rests)
+    assert rests == json.loads(old.read_bytes())["rests"]

@@ -85,3 +85,15 @@ def test_an_object_that_no_grasp_lifts_is_still_recognised(world, scene, tmp_pat
     with Library(tmp_path).in_use():
         assert play(Setup(Recognise(), table), 0, world).goal_met
         assert play(Setup(Pick(object="crate"), table), 0, world).status == "FAILURE"
+
+
+def test_a_plain_cube_does_not_pass_for_a_rubiks_cube(world, ycb, scene, tmp_path, monkeypatch):
+    monkeypatch.setattr("sim.turntable.DROPS", 8)
+    learn(tmp_path, ycb / "rubiks_cube.urdf", "cube")
+    things = [f'"{name}"\nscale = 1.45' for name in ("block", "red_block", "blue_block")]
+    with Library(tmp_path).in_use():
+        answers = [
+            play(Setup(Recognise(), scene(f"[objects.it]\nsource = {thing}")), 0, world).recognised
+            for thing in (*things, f'"{(ycb / "rubiks_cube.urdf").as_posix()}"')
+        ]
+    assert answers == ["unknown", "unknown", "unknown", "cube"]
