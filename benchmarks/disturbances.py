@@ -1,10 +1,12 @@
-"""`pick` over the catalogue and the radio while the world misbehaves."""
+"""`pick` over the catalogue and the radio while the world misbehaves; then the other trees."""
 
+import tomllib
 from collections.abc import Callable
 
 import numpy as np
 
 from benchmarks.trials import CATALOGUE, Trial, alone, run_all, seeds, tally
+from executive.loader import find_tree
 
 Rng = np.random.Generator
 
@@ -50,6 +52,7 @@ DISTURBANCES = {
     "mass doubled": _object("mass_factor", 2.0),
 }
 REMOVED = {"removed": _event(lambda rng: rng.uniform(0.0, 2.0), remove=...)}
+OTHER_TREES = {"grab": 100, "radio": 100, "recognise": 100, "examine": 50, "follow": 50, "tidy": 25}
 
 
 def measure(each: int = 100, mixed: int = 850) -> dict:
@@ -62,12 +65,16 @@ def measure(each: int = 100, mixed: int = 850) -> dict:
         for seed in seeds(mixed, 20 + size):
             kinds = np.random.default_rng([seed, 1]).choice(list(DISTURBANCES), size, replace=False)
             trials.append(trial(group, kinds.tolist(), seed))
+    for tree, count in OTHER_TREES.items():
+        trials += [in_own_scene(tree, seed) for seed in seeds(count * each // 100, 30)]
     groups = run_all(trials)
     everything = sum(groups.values(), [])
+    others = {tree: tally(groups.pop(tree)) for tree in OTHER_TREES if tree in groups}
     gone = [outcome.result for outcome in groups.pop("removed")]
     return {group: tally(outcomes) for group, outcomes in groups.items()} | {
         "all that can be recovered from": tally(sum(groups.values(), [])),
         "removed, and said so": f"{sum('is there' in (r.reason or '') for r in gone)}/{each}",
+        "other trees, under pairs": others,
         "episodes": len(everything),
         "false successes": sum(outcome.result.false_success for outcome in everything),
         "at the time limit": sum("time limit" in (o.result.reason or "") for o in everything),
@@ -82,3 +89,15 @@ def trial(group: str, kinds: list[str], seed: int) -> Trial:
     for kind in kinds:
         (DISTURBANCES | REMOVED)[kind](scene, name, rng)
     return Trial(group, "pick", scene, seed, {"object": name})
+
+
+def in_own_scene(tree: str, seed: int) -> Trial:
+    rng = np.random.default_rng(seed)
+    text = find_tree(tree).with_suffix(".toml").read_text(encoding="utf-8")
+    scene = tomllib.loads(text) | {"events": [], "camera": {}}
+    name = str(rng.choice([name for name in scene["objects"] if "bin" not in name]))
+    for kind in rng.choice(
+        [k for k, add in DISTURBANCES.items() if add is not _lookalike], 2, False
+    ):
+        DISTURBANCES[kind](scene, name, rng)
+    return Trial(tree, tree, scene, seed)

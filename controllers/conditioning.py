@@ -35,7 +35,7 @@ def tilt_error(frame: Frame, table_height: float) -> float | None:
     points, pose = frame.points(4 * rows, 4 * columns), frame.camera_to_world
     lever = (points[:, :2] - pose[:2, 3]) @ (-pose[1, 0], pose[0, 0])
     far = lever > SHORTEST_LEVER
-    if far.sum() < 3 * FEWEST_SAMPLES:
+    if far.sum() < FEWEST_SAMPLES:
         return None
     errors = np.sort((points[far, 2] - table_height) / lever[far])
     error = float(errors[len(errors) // 2])
@@ -53,8 +53,10 @@ def condition(frame: Frame, tilt: float, table_height: float) -> Frame:
         return frame
     depth, averaged = _smooth(frame.depth, noise)
     # Beside an edge few pixels are averaged, so the table's noise there would pass for the thing.
-    low = replace(frame, depth=depth).heights < table_height + NOISE_MARGIN * noise / averaged**0.5
-    return replace(frame, depth=np.where(low & (averaged < 9), np.nan, depth))
+    heights, camera = replace(frame, depth=depth).heights, frame.camera_to_world[2, 3]
+    table = (heights < table_height + NOISE_MARGIN * noise / averaged**0.5) & (averaged < 9)
+    depth[table] *= (camera - table_height) / (camera - heights[table])
+    return replace(frame, depth=depth, smoothed=True)
 
 
 def _smooth(depth: Array, noise: float) -> tuple[Array, Array]:

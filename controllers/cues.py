@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 SLICE = 0.008  # m
 SMALLEST_PATCH = 0.6e-4  # m²
-MOTION_BASELINE = 0.19  # s between the frames that are compared
+MOTION_BASELINES = (0.19, 0.45)  # s between compared frames; the longer shows a thing that recedes
 MOTION_MARGIN = 0.015  # m that a surface must have advanced
 MOVED_PIXELS = 3
 IN_HAND = 0.04  # m from the fingertips within which a blob is what they hold
@@ -118,13 +118,16 @@ class Motion:
     foveal: ClassVar[bool] = False
 
     def select(self, blobs: list[Blob], senses: Senses) -> list[Blob] | None:
-        earlier = senses.vision.wide_frame_before(senses.time - MOTION_BASELINE)
-        if earlier is None:
+        frames = (senses.vision.wide_frame_before(senses.time - ago) for ago in MOTION_BASELINES)
+        if not (earlier := list(filter(None, frames))):
             return None if blobs else []
         return [
             blob
             for blob in blobs
-            if earlier.sees_through(blob.points, MOTION_MARGIN).sum() >= MOVED_PIXELS
+            if any(
+                frame.sees_through(blob.points, MOTION_MARGIN).sum() >= MOVED_PIXELS
+                for frame in earlier
+            )
         ]
 
     def __str__(self) -> str:

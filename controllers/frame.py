@@ -21,6 +21,7 @@ class Frame:
     camera_to_world: Array
     focal: float  # f, pixels
     centre: tuple[float, float]  # cx, cy
+    smoothed: bool = False  # because its depth was noisy
 
     @cached_property
     def heights(self) -> Array:

@@ -158,7 +158,9 @@ class Vision:
 
     def _fit(self, frame: Frame, field: float) -> Frame:
         table_height, wide = self._senses.body.table_height, field == self._head.wide
-        if wide and (error := tilt_error(frame, table_height)) is not None:
+        # A narrow view may be filled by a flat thing, which would pass for the table.
+        broad = wide or field >= self._head.fovea[1]
+        if broad and (error := tilt_error(frame, table_height)) is not None:
             self._tilt_error = error
         frame = condition(frame, self._tilt_error, table_height)
         if wide:

@@ -35,6 +35,13 @@ class Instance:
         name, chance = next(iter(self.belief.identity().items()))
         return name if chance >= SURE else UNKNOWN
 
+    @property
+    def obscure(self) -> bool:
+        """Whether it is the view, rather than the thing, that may keep it from having a name."""
+        frame = self.blob.frame
+        poor = self.blob.partial or frame.smoothed or not frame.shows_colour
+        return poor and max(self.belief.identity().values()) < SURE
+
     def owns(self, points: Array) -> Array:
         return self.first_seen.owns(points) | self.blob.owns(points)  # what it holds may stick out
 

@@ -9,8 +9,11 @@ from py_trees.ports import PortInformation
 from executive.nodes.routine import Failed, Routine, Script, Step
 from executive.nodes.task_goal import OBJECT, PLANNING, TaskGoal
 from models.information import IDENTITY
+from models.instances import Instance
+from models.planning import Planner
 
 RETRIES = 2
+POOR_VIEWS = 6  # some of which share a frame
 
 
 class Pick(TaskGoal):
@@ -34,10 +37,26 @@ class Find(TaskGoal):
 
 
 class Recognise(Find):
-    """Says which object the first thing in sight is, or "unknown"; FAILURE on an empty table."""
+    """Says which object the first thing in sight is, or "unknown".
+
+    It fails on an empty table, or if the view stays too hidden, noisy or badly lit to tell.
+    """
 
     INPUT_PORTS = PLANNING
     OUTPUT_PORTS = TaskGoal.OUTPUT_PORTS
+
+    def script(self) -> Script[str]:
+        self._poor_views = 0
+        return super().script()
+
+    def _pursue(self, thing: Instance, planner: Planner) -> Script[bool]:
+        if not ((done := (yield from super()._pursue(thing, planner))) and thing.obscure):
+            return done
+        self._poor_views += 1
+        if self._poor_views == POOR_VIEWS:
+            raise Failed("cannot tell which object it is, because the view is too poor")
+        self.runtime.table.forget(thing)
+        return False
 
 
 class WhileFound(Routine):

@@ -169,3 +169,15 @@ def test_a_one_shot_forgets_the_run_before(world):
 def test_a_load_that_leans_on_the_palm_is_not_called_lifted(world, name, seed):
     scene = table({"lifted": name}, **{name: name})
     assert not play(Setup("grab", scene), seed, world).false_success
+
+
+def test_a_known_object_in_the_dark_is_not_called_unknown(world):
+    result = play(Setup(Recognise(), table(thing="box_waxed", camera={"light": 0.1})), 0, world)
+    assert result.reason.startswith("cannot tell which object")
+
+
+@pytest.mark.parametrize("seed", [7000, 7002, 7009])
+def test_the_table_is_not_taken_for_a_thing_when_the_head_is_off(world, seed):
+    camera = {"depth_noise": 0.003, "calibration_error": 0.5}
+    scene = table({"recognised": "radio"}, thing="radio", camera=camera)
+    assert play(Setup(Recognise(), scene), seed, world).goal_met
