@@ -13,6 +13,7 @@ from controllers.robot import ARM, Robot
 from controllers.vision import Sighting, Vision
 
 TOUCH = 0.5  # N on a pad that counts as contact
+GRAZE = 0.05  # N on the rest of the robot that does
 SWAY = 0.025  # m by which a carried thing may stick out farther than it was seen to
 GRAIN = 0.008  # m between the points kept of a carried thing
 
@@ -30,6 +31,7 @@ class Senses:
         self.burden = np.zeros((1, 3))  # what it last gripped, as points in the hand's frame
         self.grip_height = 0.0  # of the fingertips above that thing's underside
         self.overhang = 0.0  # how far below the fingertips it could hang, were it to swing
+        self.leaned = False  # it has touched the palm, which it may go on doing only now and then
         self._reached_for: Blob | None = None
         self._last_hand = self.body.home_hand, np.zeros((6, len(self.body.joints)))
         self.reading = robot.read()
@@ -47,6 +49,7 @@ class Senses:
         self.reading, self.time = reading, reading.time
         self.velocities = (reading.positions - before.positions) / self.body.period
         self._hand: tuple[Array, Array] | None = None
+        self.leaned = self.gripping and (self.leaned or reading.elsewhere > GRAZE)
         if self._reached_for and self.gripping:
             self._take_hold(self._reached_for)
 

@@ -16,6 +16,7 @@ OUTLYING = 4.0  # robust standard deviations
 RAREST_OUTLIER = 0.02
 CAUTION = 1.25  # on every deviation, for the views and the sensors that training did not have
 SUREST = (0.001, math.radians(1), 0.0012)  # least deviations of a place, an angle and a size
+SQUARE = 0.005  # m between two sides, below which a view now and then mistakes the longer
 STEADY_ANGLE = math.radians(12)  # deviation below which an angle shows a symmetry
 
 
@@ -41,7 +42,9 @@ def fit_feature(kind: str, views: Sequence[View]) -> FeatureModel | None:
     seen = np.array([complex(f.x, f.y) - view.place for view, f in hits])
     causes = np.array([(np.exp(1j * view.yaw), view.slant) for view, _ in hits])
     (offset, bias), misses, placed = _regress(causes, seen)
-    order, angle, wobbles = symmetry(np.array([f.theta - view.yaw for view, f in hits]), (2, 4))
+    squarish = np.median([f.scale - f.breadth for _, f in hits]) < SQUARE
+    angles = np.array([f.theta - view.yaw for view, f in hits])
+    order, angle, wobbles = symmetry(angles, (4,) if squarish else (2, 4))
     aligned = _typical(wobbles, SUREST[1]) if order else placed
     sizes = np.array([(f.z, f.scale, f.breadth) for _, f in hits])
     middle = np.median(sizes, axis=0)

@@ -11,8 +11,11 @@ from models.qlearning import DISCOUNT, Experience
 from models.schema import Action, Vector
 
 TOLERANCE = 0.1  # share of any state's value that simplicity may cost: about one second
+GUARD = 0.02  # share of its value that a policy pays for each state that needs a guard
 LUCK = 0.3  # share of a value from one trial that may be chance; it fades as 1 / sqrt(trials)
 ELSEWHERE = 0.3  # weight of the other states' values beside the first's
+INSTANT = 0.15  # s within which a step has done nothing
+HABITUAL = 0.75  # idle steps a trial that count as one; fewer may be a useful test
 SHORTLIST = 4  # actions of each state that the climb tries
 EVIDENCE = 2  # trials of an action in a state before its value there can veto a policy
 
@@ -41,10 +44,11 @@ def extract_policy(
         return bool((model.values(candidate)[judged] >= least[judged]).all())
 
     def complexity(candidate: Array) -> tuple[float, ...]:
-        """Its branches, then its guards' states. Between equals, the better one wins."""
+        """Its branches, then its idle steps. Between equals, the better one wins."""
         used = [candidate[state] for state in model.reached(candidate) if best[state] > 0]
         guarded = sum(action != candidate[0] for action in used)
-        return len(set(used)), guarded, -round(model.values(candidate)[0], 6)
+        idle = int(model.idle_steps(candidate) + 1 - HABITUAL)
+        return len(set(used)), idle, -round(model.values(candidate)[0] * (1 - GUARD) ** guarded, 6)
 
     while True:
         ranked = sorted([choices, *model.variations(choices)], key=complexity)
@@ -86,6 +90,9 @@ class _Model:
         self._outcome = np.array([self.states.index(e.outcome) for e in experiences])
         self._paid = np.array([goal in e.rewards for e in experiences])
         self._ends = self._paid | [e.terminal for e in experiences]
+        self._idle = ~self._paid & [
+            e.seconds < INSTANT and "0" not in e.outcome for e in experiences
+        ]
         self._clock = np.cumsum([0, *(e.cost for e in experiences)])
         # A trial has one vote on each choice, however often it went round a loop.
         choice = np.cumsum(self._state == 0), self._state, self._action
@@ -101,7 +108,7 @@ class _Model:
             self._leads[state, action].add(outcome)
 
     def values(self, choices: Array) -> Array:
-        first = np.flatnonzero(self._action == self._effect[self._rows, choices][self._state])
+        first = self._taken(choices)
         goes_on = np.append(np.diff(first) == 1, False) & self._follows[first]
         stops = first[~goes_on]
         last, state = stops[np.searchsorted(stops, first)], self._state[first]
@@ -110,6 +117,20 @@ class _Model:
         staying = np.eye(len(choices))
         np.subtract.at(staying, (state, self._outcome[last]), share * ~self._ends[last])
         return np.linalg.solve(staying, np.bincount(state, share * self._paid[last], len(choices)))
+
+    def idle_steps(self, choices: Array) -> float:
+        """How many steps of a trial end at once, with nothing under way."""
+        taken = self._taken(choices)
+        state = self._state[taken]
+        share = 1 / np.bincount(state)[state]
+        staying = np.eye(len(choices)) * (1 + 1e-3)  # so that an endless loop has an answer
+        np.subtract.at(staying, (state, self._outcome[taken]), share * ~self._ends[taken])
+        idle = np.bincount(state, share * self._idle[taken], len(choices))
+        return float(np.linalg.solve(staying, idle)[0])
+
+    def _taken(self, choices: Array) -> Array:
+        """The experiences that agree with a policy."""
+        return np.flatnonzero(self._action == self._effect[self._rows, choices][self._state])
 
     def optimal(self) -> tuple[Array, Array]:
         """Climb one choice at a time. With hidden state, policy iteration can fall instead."""

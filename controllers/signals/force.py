@@ -7,7 +7,7 @@ import numpy as np
 
 from controllers.geometry import length
 from controllers.robot import GRIPPER, Reading
-from controllers.senses import TOUCH, Senses
+from controllers.senses import GRAZE, Senses
 from controllers.signals.base import Absent, Measurement, Signal, numbers, selector
 from controllers.signals.hand import LIFT
 
@@ -45,7 +45,6 @@ class _Steadiness:
     force: Any
     reading: Reading  # since which the load has stayed the same
     aloft: float  # since when it has hung clear of the table
-    leaned: bool = False  # on the hand, at any time in this lift: it then touches only now and then
     proven: bool = False  # it has been steady, so the lift is over
 
 
@@ -59,15 +58,13 @@ class Load(GripForce):
     def measure(self, senses: Senses, reference: _Steadiness) -> Measurement | Absent:
         now, then = senses.reading, reference.reading
         reference.proven &= senses.gripping
-        reference.leaned &= senses.gripping and not reference.proven
-        reference.leaned |= now.elsewhere > TOUCH / 10
         grip = super().measure(senses, reference.force)
         height = senses.hand_position[2] - senses.body.table_height - senses.overhang
         if isinstance(grip, Absent) or height < ALOFT * LIFT or now.contact[2] > HEAVIEST_LEAN:
             reference.reading, reference.aloft = now, now.time
             low = Absent("what the fingers hold is not clear of the table")
             return grip if isinstance(grip, Absent) else low
-        if reference.leaned:
+        if now.elsewhere > GRAZE or (senses.leaned and not reference.proven):
             return Absent("what the fingers hold has swung against the hand")
         slipping = abs(now.opening - then.opening) > STEADY_OPENING
         if slipping or length(now.contact - then.contact) > STEADY_PULL:

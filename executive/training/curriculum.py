@@ -59,7 +59,7 @@ CURRICULUM = (
         {"close": search("opening"), "press": track("grip force")},
         objects=[{"source": "block", "scale": s, "fixed": True} for s in (0.3, 0.7, 1.1, 1.5)],
         openings=[handed_over],
-        trials=40,
+        trials=120,
         description="Close the fingers until they feel something, and grip it.",
     ),
     Context(
@@ -80,7 +80,7 @@ CURRICULUM = (
         {"grasp": schema("reach_grasp"), "lift": track("lift"), "load": track("load")},
         objects=THINGS,
         openings=[None, after("reach_grasp")],
-        trials=30,
+        trials=60,
         description="Grasp something unless it is in hand, lift it, and confirm by touch.",
     ),
     Context(
@@ -95,7 +95,7 @@ CURRICULUM = (
         "inspect",
         {"pick": schema("pick_up"), "present": search("presentation"), "turn": track("sides")},
         objects=THINGS,
-        trials=24,
+        trials=48,
         description="Pick something up, hold it near the camera, and turn it.",
     ),
 )

@@ -88,3 +88,9 @@ def test_the_two_orders_of_a_pair_share_evidence_while_its_track_has_no_referenc
     unlucky = [start, step("0-", BOTH, 1, "--", ends=True)]
     lucky = [start, step("0-", other, 1, "00"), step("00", BOTH, 0.3, "01")]
     assert set(extract_policy(unlucky * 3 + lucky * 3, "cue", KINDS).values()) == {BOTH}
+
+
+def test_a_step_that_never_does_anything_is_dropped_even_if_it_was_lucky():
+    direct = [step("XX", TRACK, 1.5, "1-"), step("1-", SEARCH, 1, "X1")]
+    detour = [step("XX", SEARCH, 0.03, "-X"), step("-X", TRACK, 0.9, "1-"), direct[1]]
+    assert extract_policy((direct + detour) * 4, "cue", KINDS) == {"XX": TRACK, "1-": SEARCH}
