@@ -10,6 +10,7 @@ from controllers.geometry import Array, rotation, wrap
 OUTLIERS = 0.004  # share of the points at each extreme that is put down to depth noise
 MOST_POINTS = 800  # a fit gains nothing from more
 COLUMN = 0.006  # m: the grid on which a volume is summed
+ASKEW = 0.65  # rad by which it is turned: along it, a whole edge would be rounded one way
 
 
 @dataclass(frozen=True)
@@ -56,16 +57,16 @@ def footprint(points: Array) -> Feature:
 
 def bulk(points: Array, table_height: float) -> Feature:
     """The middle of the volume under the points, at their mean height; its scale is √area."""
-    columns = highest(points, COLUMN)
+    columns = highest(points, COLUMN, ASKEW)
     x, y = np.average(columns[:, :2], axis=0, weights=columns[:, 2] - table_height).tolist()
     side = COLUMN * math.sqrt(len(columns))
     return Feature(x, y, float(columns[:, 2].mean()), 0.0, side, side)
 
 
-def highest(points: Array, cell: float) -> Array:
-    """The highest point in each cell of the table's plane."""
+def highest(points: Array, cell: float, turn: float = 0.0) -> Array:
+    """The highest point in each cell of a grid on the table's plane."""
     points = points[np.argsort(-points[:, 2], kind="stable")]
-    cells = np.rint(points[:, :2] / cell).astype(np.int64)
+    cells = np.rint(points[:, :2] @ rotation(turn) / cell).astype(np.int64)
     return points[np.unique(cells[:, 0] * 2**20 + cells[:, 1], return_index=True)[1]]
 
 

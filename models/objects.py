@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Annotated, Literal, Self
 
 import numpy as np
-from pydantic import Field, NonNegativeInt, PositiveFloat, model_validator
+from pydantic import Field, PositiveFloat, model_validator
 
 from controllers.colours import COLOURS
 from controllers.cues import ASPECTS
@@ -18,6 +18,7 @@ from models.storage import Stored
 Chance = Annotated[float, Field(ge=0, le=1)]
 Length = Annotated[float, Field(ge=-10, le=10)]
 Deviation = Annotated[float, Field(ge=1e-5, le=10)]
+Count = Annotated[int, Field(ge=0, le=10**9)]
 Point = tuple[Length, Length]
 Row = tuple[Length, Length, Length, Length]
 
@@ -54,8 +55,8 @@ class GraspModel(Section):
     width: Length
     opening: PositiveFloat
     felt: tuple[Length, Length] | None = None  # the least and greatest width between closed fingers
-    trials: NonNegativeInt = 0
-    successes: NonNegativeInt = 0
+    trials: Count = 0
+    successes: Count = 0
     load: PositiveFloat = 1.0  # times the object's weight with which it was tried
 
     @property

@@ -61,12 +61,16 @@ class SimulatedRobot:
 
     def read(self) -> Reading:
         fingertips, (x, y, z), elsewhere = [0.0, 0.0], (0.0, 0.0, 0.0), 0.0
-        for point in self._bullet.getContactPoints(self.id):
-            link, (normal, _, pressure, shear, along, other_shear, across) = point[3], point[7:]
+        # Asked for one body's contacts, PyBullet may reverse their normals but not their friction.
+        for point in self._bullet.getContactPoints():
+            if self.id not in point[1:3]:
+                continue
+            link, sign = (point[3], 1) if point[1] == self.id else (point[4], -1)
+            normal, _, pressure, shear, along, other_shear, across = point[7:]
             if pressure > 0 and link >= 0:
-                x += pressure * normal[0] + shear * along[0] + other_shear * across[0]
-                y += pressure * normal[1] + shear * along[1] + other_shear * across[1]
-                z += pressure * normal[2] + shear * along[2] + other_shear * across[2]
+                x += sign * (pressure * normal[0] + shear * along[0] + other_shear * across[0])
+                y += sign * (pressure * normal[1] + shear * along[1] + other_shear * across[1])
+                z += sign * (pressure * normal[2] + shear * along[2] + other_shear * across[2])
                 elsewhere += pressure * (link not in self.fingers)
                 if link in self.pads:
                     squarely = abs(float(self._hand_pose()[:3, 1].dot(normal)))

@@ -37,7 +37,10 @@ class Posture(Signal):
 
 @dataclass(frozen=True)
 class Opening(Signal):
-    """The gripper's opening. The reference is a width, by default the widest."""
+    """The gripper's opening. The reference is a width, by default the widest.
+
+    Closing ends early on a firm grip, so that it does not crush what is between the fingers.
+    """
 
     environmental = False
     effector = "gripper"
@@ -49,7 +52,9 @@ class Opening(Signal):
         return numbers(width, (1,), "a width in metres")
 
     def measure(self, senses: Senses, reference: Array) -> Measurement:
-        return Measurement(senses.reading.positions[GRIPPER] - reference, selector(senses, GRIPPER))
+        excess = senses.reading.positions[GRIPPER] - reference
+        firm = min(senses.reading.fingertips) > senses.body.gripper.force
+        return Measurement(np.minimum(excess, 0) if firm else excess, selector(senses, GRIPPER))
 
 
 @dataclass(frozen=True)

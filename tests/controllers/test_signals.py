@@ -119,6 +119,11 @@ def test_a_force_jacobian_predicts_the_squeeze(world, holding, name):
     assert 0.75 < change[0] / (before.jacobian[0, GRIPPER] * 0.003) < 1.05
 
 
+def test_closing_the_fingers_stops_at_a_firm_grip(holding, drive):
+    assert drive(holding, Controller(holding, SIGNALS["opening"], reference=0))[-1] == "1"
+    assert 1 < min(holding.reading.fingertips) / holding.body.gripper.force < 1.6
+
+
 def test_the_sides_signal_turns_the_wrist_through_its_sweep(holding, drive):
 
     drive(holding, Controller(holding, SIGNALS["hand pose"], reference=(0.55, 0.0, 0.45)))
@@ -132,9 +137,7 @@ def test_the_sides_signal_turns_the_wrist_through_its_sweep(holding, drive):
 
 def test_the_support_signal_presses_down_to_its_force(holding, drive):
     x, y, _ = holding.hand_position
-    down = Controller(
-        holding, SIGNALS["hand pose"], reference=HandGoal((x, y, -0.004), contact=0.01)
-    )
-    drive(holding, down)
+    until_touchdown = HandGoal((x, y, -0.004), contact=0.02, deep_enough=np.inf)
+    drive(holding, Controller(holding, SIGNALS["hand pose"], reference=until_touchdown))
     assert drive(holding, Controller(holding, SIGNALS["support"], reference=12))[-1] == "1"
     assert holding.reading.contact[2] == pytest.approx(12, abs=SIGNALS["support"].tolerance)

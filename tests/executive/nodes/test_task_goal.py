@@ -3,7 +3,16 @@ from py_trees.common import OneShotPolicy, Status
 from py_trees.composites import Sequence
 from py_trees.decorators import OneShot, Retry, Timeout
 
-from executive import Executive, Find, Pick, Recognise, SearchtrackError, TaskGoal, WhileFound
+from executive import (
+    Executive,
+    Find,
+    Pick,
+    Place,
+    Recognise,
+    SearchtrackError,
+    TaskGoal,
+    WhileFound,
+)
 from executive.episode import Setup, play
 from sim.scene import Scene
 
@@ -157,6 +166,14 @@ def test_colours_in_poor_light_do_not_rule_an_object_out(world, light):
     scene = table(block="red_block", camera={"light": light})
     result = play(Setup(WhileFound(object="red_block", children=[Pick()]), scene), 0, world)
     assert result.reason.startswith("cannot tell whether")
+
+
+def test_the_hand_feels_the_same_weight_after_letting_go_and_picking_again(world):
+    pulls, scene = [], table(radio="radio")
+    for steps in ([Pick()], [Pick(), Place(at=(0.4, 0.3)), Pick()]):
+        assert play(Setup(Sequence("all", True, steps), scene), 0, world).status == "SUCCESS"
+        pulls.append(world.robot.read().contact[2])
+    assert pulls[0] < -1 and pulls[1] == pytest.approx(pulls[0], abs=0.1)
 
 
 def test_a_one_shot_forgets_the_run_before(world):
