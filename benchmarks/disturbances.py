@@ -77,6 +77,7 @@ def measure(each: int = 100, mixed: int = 850) -> dict:
         "other trees, under pairs": others,
         "episodes": len(everything),
         "false successes": sum(outcome.result.false_success for outcome in everything),
+        "which were": [(o.trial, o.result.faults) for o in everything if o.result.false_success],
         "at the time limit": sum("time limit" in (o.result.reason or "") for o in everything),
         "with a joint past a limit": sum(bool(outcome.violations) for outcome in everything),
     }
