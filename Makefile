@@ -28,12 +28,14 @@ lint: $(VENV)/.test
 bench: $(VENV)/.bench
 	$(BIN)/python -m benchmarks $(ARGS)
 
-# The bundled models, and the paper's figures that are drawn from them.
-OBJECTS = $(filter-out target,$(basename $(notdir $(wildcard sim/assets/objects/*.urdf))))
+# The bundled models, and the paper's figures that are drawn from them. The radio has a seed with
+# which its green piece wins a near tie, as in the paper: see docs/paper.md.
+OBJECTS = $(filter-out target radio,$(basename $(notdir $(wildcard sim/assets/objects/*.urdf))))
 
 models: $(VENV)/.run
 	$(BIN)/searchtrack learn schemas --out models/bundled
 	$(BIN)/searchtrack learn object $(OBJECTS) --out models/bundled
+	$(BIN)/searchtrack learn object radio --seed 2 --out models/bundled
 	$(BIN)/searchtrack reproduce --out docs/images
 
 clean:

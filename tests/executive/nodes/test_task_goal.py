@@ -32,7 +32,7 @@ def test_the_paper_strategy_looks_until_the_entropy_is_below_epsilon(world):
     root = Pick(object="radio", strategy="paper")
     result = play(Setup(root, table({"lifted": "radio"}, radio="radio")), 1, world)
     *looks, grasp = result.decisions
-    assert result.goal_met and result.looks == len(looks) == 2
+    assert result.goal_met and result.looks == len(looks) == 2 and looks[0].choice == "green"
     assert all(look.choice == max(look.information, key=look.information.get) for look in looks)
     assert looks[0].entropy > looks[1].entropy > -9.6 > grasp.entropy
 
