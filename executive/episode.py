@@ -12,6 +12,7 @@ from py_trees.behaviour import Behaviour
 from py_trees.common import Status
 
 from controllers.errors import SearchtrackError
+from executive.defaults import TIME_LIMIT
 from executive.loader import find_tree, load_tree
 from executive.loop import Executive
 from executive.nodes.routine import why_failed
@@ -22,7 +23,6 @@ if TYPE_CHECKING:
     from sim.scene import Scene
     from sim.world import World
 
-TIME_LIMIT = 300.0  # s of robot time
 FINAL_HOLD = 1.0  # s between the root's end and the verdict, in which a poor grasp shows
 
 Observer = Callable[[Executive], None]

@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import Any
 
 from controllers.errors import SearchtrackError
+from executive.defaults import PATIENCE, TIME_LIMIT
 from executive.evaluation import pool
 from executive.evaluation.inputs import Sentinel, contents
 from executive.evaluation.results import Episode, Evaluation
 from executive.evaluation.trial import PRELOAD, Manifest, Trial, attempt, inspect
-from executive.evaluation.variants import TIME_LIMIT, expand
+from executive.evaluation.variants import expand
 
-PATIENCE = 60.0  # s of wall time without a tick, after which an episode has hung
 MOST_PATIENCE = 1e6  # s
 MOST_EPISODES = 10**7
 

@@ -10,7 +10,6 @@ from typing import Any
 from controllers.errors import SearchtrackError
 
 MOST_VARIANTS = 100
-TIME_LIMIT = 300.0  # s of robot time, as for a single run
 
 
 @dataclass(frozen=True, eq=False)

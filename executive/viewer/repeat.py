@@ -2,7 +2,8 @@
 
 import shlex
 
-from executive.episode import TIME_LIMIT, Setup
+from executive.defaults import TIME_LIMIT
+from executive.episode import Setup
 
 
 def command(setup: Setup, seed: int) -> str:

@@ -11,6 +11,7 @@ from typer import Argument, Exit, Option
 from controllers.errors import SearchtrackError
 from executive.cli import options
 from executive.cli.outputs import check_plot
+from executive.defaults import PATIENCE, TIME_LIMIT
 
 if TYPE_CHECKING:
     from executive.evaluation.results import Evaluation
@@ -57,11 +58,11 @@ def command(
     main: options.Main = None,
     nodes: options.NodeFiles = None,
     seed: FirstSeed = 0,
-    time_limit: options.TimeLimit = 300.0,
+    time_limit: options.TimeLimit = TIME_LIMIT,
     jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
     send: Send = None,
-    patience: Patience = 60.0,
+    patience: Patience = PATIENCE,
     out: Out = None,
     min_success: MinSuccess = 0.0,
     as_json: options.Json = False,

@@ -15,6 +15,7 @@ from controllers.errors import SearchtrackError
 from executive.cli import options
 from executive.cli.commands.replay import Port, announce, say
 from executive.cli.outputs import check_plot
+from executive.defaults import TIME_LIMIT
 from executive.viewer.needs import view_extra
 
 FAILED, INTERRUPTED = 1, 130
@@ -28,7 +29,7 @@ def command(
     main: options.Main = None,
     seed: options.Seed = 0,
     nodes: options.NodeFiles = None,
-    time_limit: options.TimeLimit = 300.0,
+    time_limit: options.TimeLimit = TIME_LIMIT,
     as_json: options.Json = False,
     plot: options.Plot = None,
     gui: Annotated[bool, Option("--gui", help="Open PyBullet's window.")] = False,
