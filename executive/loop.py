@@ -14,6 +14,7 @@ from executive.runtime import Runtime
 from executive.scope import Scope
 
 HARDEST_PUSH = 40.0  # N of contact against which the arm will not move on
+SHARPEST_TURN = 1.4  # speed limits by which a joint's velocity may change without a stop between
 YIELD = 5e-5  # m/s at which it backs off, for each newton beyond that
 
 
@@ -75,6 +76,9 @@ class Executive:
         senses = self.runtime.senses
         if not (senses.sound and np.isfinite(velocities).all()):
             return np.zeros_like(velocities)
+        change = abs(velocities[ARM] - senses.velocities[ARM])
+        if (change > SHARPEST_TURN * senses.body.speed[ARM]).any():
+            velocities[ARM] = 0.0  # reversing at once would whip the wrist past its speed limit
         contact = senses.reading.contact
         force = length(contact)
         if force > HARDEST_PUSH and contact @ senses.hand[1][:3] @ velocities < 0:

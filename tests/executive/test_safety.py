@@ -176,7 +176,7 @@ def pre_empted(seed):
     return Selector("root", False, [alarm, for_ever])
 
 
-@pytest.mark.parametrize("seed", range(16))
+@pytest.mark.parametrize("seed", [*range(16), 200])  # that one reverses the arm on every tick
 def test_a_pre_empted_tree_leaves_nothing_moving_and_nothing_behind(world, scene, seed):
     root, runs = pre_empted(seed), []
     for _ in range(2):
