@@ -97,8 +97,7 @@ def in_own_scene(tree: str, seed: int) -> Trial:
     text = find_tree(tree).with_suffix(".toml").read_text(encoding="utf-8")
     scene = tomllib.loads(text) | {"events": [], "camera": {}}
     name = str(rng.choice([name for name in scene["objects"] if "bin" not in name]))
-    for kind in rng.choice(
-        [k for k, add in DISTURBANCES.items() if add is not _lookalike], 2, False
-    ):
+    kinds = [kind for kind, add in DISTURBANCES.items() if add is not _lookalike]
+    for kind in rng.choice(kinds, 2, replace=False):
         DISTURBANCES[kind](scene, name, rng)
     return Trial(tree, tree, scene, seed)
